@@ -1,0 +1,244 @@
+package cl
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unsafe"
+)
+
+var (
+	getPlatformIDs   = declare("clGetPlatformIDs", Version12)
+	getPlatformInfo  = declare("clGetPlatformInfo", Version12)
+	getDeviceIDs     = declare("clGetDeviceIDs", Version12)
+	getDeviceInfo    = declare("clGetDeviceInfo", Version12)
+	createSubDevices = declare("clCreateSubDevices", Version12)
+)
+
+// Version is an OpenCL version: 100 times the major plus 10 times the minor.
+type Version int
+
+// The versions that decide which calls are made.
+const (
+	Version12 Version = 120
+	Version20 Version = 200
+)
+
+func (v Version) String() string { return fmt.Sprintf("%d.%d", v/100, v/10%10) }
+
+// parseVersion reads "OpenCL <major>.<minor> ...", and gives 0 for anything else.
+func parseVersion(s string) Version {
+	var major, minor int
+	if _, err := fmt.Sscanf(s, "OpenCL %d.%d", &major, &minor); err != nil {
+		return 0
+	}
+	return Version(100*major + 10*minor)
+}
+
+// ErrNoPlatform means that the loader knows of no driver.
+var ErrNoPlatform = errors.New("the OpenCL loader found no driver")
+
+// Device is an OpenCL device and what it reports about itself.
+type Device struct {
+	id, platform uintptr
+
+	Name, Vendor, Driver      string
+	Platform, PlatformVersion string
+	Version                   Version // The lower of the platform's and the device's.
+	CPU, Unified, Float64     bool
+	ComputeUnits              int
+	MaxGroup, MaxItems        int // Work-items in a group: in all, and along the first dimension.
+	LocalMemory               int
+	Memory, MaxAlloc          int64
+	FloatLanes                int // The native vector width for float.
+	Capability                int // NVIDIA's compute capability times ten, else 0.
+}
+
+// Devices returns every usable device, and an error for each driver or device
+// that is not. The drivers are asked once: some are not safe to start twice.
+var Devices = sync.OnceValues(func() (devices []Device, problems []error) {
+	defer holdSignals()()
+	if err := load(); err != nil {
+		return nil, []error{err}
+	}
+	platforms, err := handles(func(n uintptr, ids *uintptr, count *uint32) error {
+		return getPlatformIDs.call(n, uintptr(unsafe.Pointer(ids)), uintptr(unsafe.Pointer(count)))
+	})
+	if err != nil && !errors.Is(err, PlatformNotFound) {
+		return nil, []error{err}
+	}
+	if len(platforms) == 0 {
+		return nil, []error{ErrNoPlatform}
+	}
+	for _, platform := range platforms {
+		found, errs := platformDevices(platform)
+		devices, problems = append(devices, found...), append(problems, errs...)
+	}
+	return devices, problems
+})
+
+func handles(get func(n uintptr, ids *uintptr, count *uint32) error) ([]uintptr, error) {
+	var n uint32
+	if err := get(0, nil, &n); err != nil || n == 0 {
+		return nil, err
+	}
+	ids := make([]uintptr, n)
+	return ids, get(uintptr(n), &ids[0], nil)
+}
+
+func platformDevices(platform uintptr) (devices []Device, problems []error) {
+	const (
+		platformVersion, platformName = 0x0901, 0x0902
+		cpuGPUOrAccelerator           = 2 | 4 | 8
+	)
+	name, nameErr := text(getPlatformInfo.query(platform, platformName))
+	version, versionErr := text(getPlatformInfo.query(platform, platformVersion))
+	ids, err := handles(func(n uintptr, ids *uintptr, count *uint32) error {
+		return getDeviceIDs.call(platform, cpuGPUOrAccelerator, n, uintptr(unsafe.Pointer(ids)), uintptr(unsafe.Pointer(count)))
+	})
+	if errors.Is(err, DeviceNotFound) || err == nil && len(ids) == 0 {
+		return nil, []error{fmt.Errorf("the driver %q found no device", name)}
+	}
+	if err := errors.Join(nameErr, versionErr, err); err != nil {
+		return nil, []error{fmt.Errorf("the driver %q: %w", name, err)}
+	}
+	for _, id := range ids {
+		d := Device{id: id, platform: platform, Platform: name, PlatformVersion: version}
+		if err := d.describe(); err != nil {
+			problems = append(problems, fmt.Errorf("%q of the driver %q: %w", d.Name, name, err))
+			continue
+		}
+		devices = append(devices, d)
+	}
+	return devices, problems
+}
+
+// Parameters of clGetDeviceInfo.
+const (
+	deviceType         = 0x1000
+	deviceComputeUnits = 0x1002
+	deviceMaxGroup     = 0x1004
+	deviceMaxItems     = 0x1005
+	deviceMaxAlloc     = 0x1010
+	deviceMemory       = 0x101F
+	deviceLocalMemory  = 0x1023
+	deviceLittleEndian = 0x1026
+	deviceAvailable    = 0x1027
+	deviceHasCompiler  = 0x1028
+	deviceName         = 0x102B
+	deviceVendor       = 0x102C
+	driverVersion      = 0x102D
+	deviceVersion      = 0x102F
+	deviceExtensions   = 0x1030
+	deviceUnified      = 0x1035
+	deviceFloatLanes   = 0x103A
+	devicePartitions   = 0x1044
+	deviceNVIDIAMajor  = 0x4000
+	deviceNVIDIAMinor  = 0x4001
+)
+
+// describe fills in d, and says why clnum cannot use it, if so.
+func (d *Device) describe() error {
+	var errs []error
+	ask := func(param uintptr) query { return getDeviceInfo.query(d.id, param) }
+	str := func(param uintptr) string { return keep[string](&errs)(text(ask(param))) }
+	u32 := func(param uintptr) int { return int(keep[uint32](&errs)(scalar[uint32](ask(param)))) }
+	u64 := func(param uintptr) int64 { return int64(keep[uint64](&errs)(scalar[uint64](ask(param)))) }
+
+	d.Name, d.Vendor, d.Driver = str(deviceName), str(deviceVendor), str(driverVersion)
+	d.Version = min(parseVersion(d.PlatformVersion), parseVersion(str(deviceVersion)))
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	if err := d.supports(Version12); err != nil {
+		return err
+	}
+	extensions := strings.Fields(str(deviceExtensions))
+	d.CPU = u64(deviceType)&2 != 0
+	d.Float64 = slices.Contains(extensions, "cl_khr_fp64")
+	d.ComputeUnits, d.FloatLanes = u32(deviceComputeUnits), u32(deviceFloatLanes)
+	d.MaxGroup, d.LocalMemory = int(u64(deviceMaxGroup)), int(u64(deviceLocalMemory))
+	d.Memory, d.MaxAlloc = u64(deviceMemory), u64(deviceMaxAlloc)
+	if items := keep[[]uintptr](&errs)(list[uintptr](ask(deviceMaxItems))); len(items) > 0 {
+		d.MaxItems = int(items[0])
+	}
+	// OpenCL 2.0 deprecates this query, so a driver that refuses it is not at fault.
+	unified, _ := scalar[uint32](ask(deviceUnified))
+	d.Unified = d.CPU || unified != 0
+	if slices.Contains(extensions, "cl_nv_device_attribute_query") {
+		d.Capability = 10*u32(deviceNVIDIAMajor) + u32(deviceNVIDIAMinor)
+	}
+	available, compiler, littleEndian := u32(deviceAvailable), u32(deviceHasCompiler), u32(deviceLittleEndian)
+	switch {
+	case len(errs) > 0:
+		return errs[0]
+	case available == 0:
+		return errors.New("it is not available")
+	case compiler == 0:
+		return errors.New("it has no compiler")
+	case littleEndian == 0:
+		return errors.New("it is big-endian")
+	}
+	return nil
+}
+
+// keep returns a function that passes a value on and collects its error.
+func keep[T any](errs *[]error) func(T, error) T {
+	return func(v T, err error) T {
+		if err != nil {
+			*errs = append(*errs, err)
+		}
+		return v
+	}
+}
+
+func (d Device) supports(v Version) error {
+	if d.Version < v {
+		return fmt.Errorf("it has OpenCL %v, and %v is needed", d.Version, v)
+	}
+	return nil
+}
+
+type partitionKey struct {
+	parent uintptr
+	units  int
+}
+
+// partitions holds sub-devices for the life of the process, as the driver
+// holds whole ones: PoCL frees a released sub-device that its workers still use.
+var partitions = struct {
+	sync.Mutex
+	made map[partitionKey]Device
+}{made: map[partitionKey]Device{}}
+
+// Partition returns a sub-device of d with the given number of compute units.
+func (d Device) Partition(units int) (Device, error) {
+	const byCounts = 0x1087
+	if err := d.supports(createSubDevices.since); err != nil {
+		return Device{}, err
+	}
+	partitions.Lock()
+	defer partitions.Unlock()
+	key := partitionKey{d.id, units}
+	if sub, ok := partitions.made[key]; ok {
+		return sub, nil
+	}
+	ways, err := list[uintptr](getDeviceInfo.query(d.id, devicePartitions))
+	if err != nil {
+		return Device{}, err
+	}
+	if !slices.Contains(ways, byCounts) {
+		return Device{}, errors.New("its driver cannot divide it")
+	}
+	defer holdSignals()()
+	sub := d
+	sub.ComputeUnits = units
+	properties := [...]uintptr{byCounts, uintptr(units), 0, 0}
+	if err := createSubDevices.call(d.id, uintptr(unsafe.Pointer(&properties)), 1, uintptr(unsafe.Pointer(&sub.id)), 0); err != nil {
+		return Device{}, err
+	}
+	partitions.made[key] = sub
+	return sub, nil
+}

@@ -1,0 +1,13 @@
+//go:build noopencl || !((linux || darwin || windows) && (amd64 || arm64))
+
+package cl
+
+import "errors"
+
+func openLoader() (symbol func(string) uintptr, err error) {
+	return nil, errors.New("this build is host-only (the noopencl tag, or a system other than Linux, macOS or Windows on amd64 or arm64)")
+}
+
+func invoke(uintptr, []uintptr) uintptr { panic("cl: call without a loader") }
+
+func sigactionAddress() uintptr { return 0 }

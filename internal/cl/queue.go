@@ -1,0 +1,139 @@
+package cl
+
+import (
+	"time"
+	"unsafe"
+)
+
+var (
+	releaseQueue     = declare("clReleaseCommandQueue", Version12)
+	flush            = declare("clFlush", Version12)
+	finish           = declare("clFinish", Version12)
+	enqueueMarker    = declare("clEnqueueMarkerWithWaitList", Version12)
+	enqueueBarrier   = declare("clEnqueueBarrierWithWaitList", Version12)
+	enqueueFill      = declare("clEnqueueFillBuffer", Version12)
+	enqueueCopy      = declare("clEnqueueCopyBuffer", Version12)
+	enqueueRead      = declare("clEnqueueReadBuffer", Version12)
+	enqueueWrite     = declare("clEnqueueWriteBuffer", Version12)
+	enqueueReadRect  = declare("clEnqueueReadBufferRect", Version12)
+	enqueueWriteRect = declare("clEnqueueWriteBufferRect", Version12)
+	enqueueMap       = declare("clEnqueueMapBuffer", Version12)
+	enqueueUnmap     = declare("clEnqueueUnmapMemObject", Version12)
+	waitForEvents    = declare("clWaitForEvents", Version12)
+	getEventTimes    = declare("clGetEventProfilingInfo", Version12)
+	releaseEvent     = declare("clReleaseEvent", Version12)
+)
+
+// Queue is an in-order command queue.
+type Queue uintptr
+
+// Release gives the queue back.
+func (q Queue) Release() { release(releaseQueue, q) }
+
+// Flush hands the queued commands to the device.
+func (q Queue) Flush() error { return flush.call(uintptr(q)) }
+
+// Finish waits for the queued commands.
+func (q Queue) Finish() error {
+	defer repairSignals()
+	return finish.call(uintptr(q))
+}
+
+// Marker returns an event that completes with the commands queued so far.
+func (q Queue) Marker() (Event, error) {
+	var e uintptr
+	err := enqueueMarker.call(uintptr(q), 0, 0, uintptr(unsafe.Pointer(&e)))
+	return made[Event](e, err)
+}
+
+// Await holds later commands back until e completes. The queue of e must have been flushed.
+func (q Queue) Await(e Event) error {
+	return enqueueBarrier.call(uintptr(q), 1, uintptr(unsafe.Pointer(&e)), 0)
+}
+
+// Zero clears the start of m: bytes rounded up to 16, which m must hold.
+func (q Queue) Zero(m Mem, bytes int) error {
+	var pattern [16]byte
+	size := (bytes + len(pattern) - 1) &^ (len(pattern) - 1)
+	return enqueueFill.call(uintptr(q), uintptr(m), uintptr(unsafe.Pointer(&pattern)), uintptr(len(pattern)), 0, uintptr(size), 0, 0, 0)
+}
+
+// Copy copies bytes between ranges that do not overlap.
+func (q Queue) Copy(dst Mem, dstOffset int, src Mem, srcOffset, bytes int) error {
+	return enqueueCopy.call(uintptr(q), uintptr(src), uintptr(dst), uintptr(srcOffset), uintptr(dstOffset), uintptr(bytes), 0, 0, 0)
+}
+
+// Direction says which way a transfer goes.
+type Direction bool
+
+// The directions.
+const (
+	Up   Direction = true // From the host to the device.
+	Down Direction = false
+)
+
+// Rows is host memory: Count rows of Length bytes that start Pitch bytes apart.
+type Rows struct {
+	Data                 []byte
+	Count, Length, Pitch int
+}
+
+// Bytes returns the size of the rows without their gaps.
+func (r Rows) Bytes() int { return r.Count * r.Length }
+
+// Transfer queues a copy between the rows and consecutive bytes of m. The rows
+// must stay pinned, and untouched, until the event completes.
+func (q Queue) Transfer(dir Direction, m Mem, offset int, r Rows) (Event, error) {
+	plain, rect := enqueueRead, enqueueReadRect
+	if dir == Up {
+		plain, rect = enqueueWrite, enqueueWriteRect
+	}
+	var e uintptr
+	var err error
+	if r.Count == 1 || r.Pitch == r.Length {
+		err = plain.call(uintptr(q), uintptr(m), 0, uintptr(offset), uintptr(r.Bytes()),
+			uintptr(unsafe.Pointer(&r.Data[0])), 0, 0, uintptr(unsafe.Pointer(&e)))
+	} else {
+		origin, hostOrigin, region := [3]int{offset}, [3]int{}, [3]int{r.Length, r.Count, 1}
+		err = rect.call(uintptr(q), uintptr(m), 0,
+			uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&hostOrigin)), uintptr(unsafe.Pointer(&region)),
+			uintptr(r.Length), 0, uintptr(r.Pitch), 0,
+			uintptr(unsafe.Pointer(&r.Data[0])), 0, 0, uintptr(unsafe.Pointer(&e)))
+	}
+	return made[Event](e, err)
+}
+
+// Map waits for the queue and returns the start of m as host memory.
+func (q Queue) Map(m Mem, bytes int) ([]byte, error) {
+	const blocking, readWrite = 1, 3
+	address, err := enqueueMap.value(uintptr(q), uintptr(m), blocking, readWrite, 0, uintptr(bytes), 0, 0, 0)
+	if err != nil {
+		return nil, err
+	}
+	// The address is C memory, which Go neither moves nor frees.
+	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), bytes), nil
+}
+
+// Unmap queues the end of a mapping.
+func (q Queue) Unmap(m Mem, mapped []byte) error {
+	return enqueueUnmap.call(uintptr(q), uintptr(m), uintptr(unsafe.Pointer(&mapped[0])), 0, 0, 0)
+}
+
+// Event marks the completion of a command.
+type Event uintptr
+
+// Wait waits for the command, and reports its failure.
+func (e Event) Wait() error {
+	defer repairSignals()
+	return waitForEvents.call(1, uintptr(unsafe.Pointer(&e)))
+}
+
+// End returns the device's clock when the command, which must be complete, ended.
+func (e Event) End() (time.Duration, error) {
+	const commandEnd = 0x1283
+	ns, err := scalar[uint64](getEventTimes.query(uintptr(e), commandEnd))
+	return time.Duration(ns), err
+}
+
+// Release gives the event back.
+func (e Event) Release() { release(releaseEvent, e) }

@@ -1,0 +1,187 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"time"
+	"unsafe"
+
+	"github.com/clnum/clnum/internal/cl"
+	"github.com/clnum/clnum/kernels"
+)
+
+// Buffer is the memory behind a set of views. One that becomes unreachable is closed.
+type Buffer struct {
+	Type kernels.Type
+	Len  int // Elements.
+
+	dev     *Device
+	cleanup runtime.Cleanup
+
+	// Guarded by dev.mu. Closing clears both, so a stale view cannot reach a reused block.
+	block *block
+	host  []byte
+}
+
+// Device returns the device that holds b.
+func (b *Buffer) Device() *Device { return b.dev }
+
+// usableOn needs d.mu.
+func (b *Buffer) usableOn(d *Device) error {
+	if b.dev != d {
+		return fmt.Errorf("the array belongs to another device (%s), not to the stream's (%s)", b.dev.Name, d.Name)
+	}
+	if b.block == nil {
+		return fmt.Errorf("the array: %w", ErrClosed)
+	}
+	return nil
+}
+
+// Close returns the memory to the pool. Work that is already queued still sees it.
+func (b *Buffer) Close() {
+	if b == nil {
+		return
+	}
+	b.dev.mu.Lock()
+	defer b.dev.mu.Unlock()
+	if b.block != nil && !b.dev.closed {
+		b.cleanup.Stop()
+		b.dev.pool.takeBack(b.block)
+	}
+	b.block, b.host = nil, nil
+}
+
+// Alloc returns a row-major array for use on s. On an OpenCL device its
+// elements are whatever the block last held.
+func (s *Stream) Alloc(t kernels.Type, shape ...int) (View, error) {
+	if err := s.Check(); err != nil {
+		return View{}, err
+	}
+	d := s.dev
+	if err := d.Supports(t); err != nil {
+		return View{}, err
+	}
+	v, n, err := rowMajor(shape)
+	if err != nil {
+		return View{}, err
+	}
+	if int64(n) > d.pool.maxBlock/int64(t.Size()) {
+		return View{}, fmt.Errorf("%w: %v of shape %v needs %.0f bytes, and the largest buffer on %s is %d",
+			ErrOutOfMemory, t, v.Dims(), float64(n)*float64(t.Size()), d.Name, d.pool.maxBlock)
+	}
+	bytes := n * t.Size()
+	blk, err := s.takeBlock(d.pool.blockSize(int64(bytes)))
+	if err != nil {
+		return View{}, err
+	}
+	v.Buf = &Buffer{Type: t, Len: n, dev: d, block: blk}
+	if d.IsHost() {
+		v.Buf.host = Bytes(make([]uint64, bytes/8+1))[:bytes]
+	}
+	v.Buf.cleanup = runtime.AddCleanup(v.Buf, d.core.reclaim, blk)
+	return v, nil
+}
+
+// Zeros is [Stream.Alloc] with every element zero.
+func (s *Stream) Zeros(t kernels.Type, shape ...int) (View, error) {
+	v, err := s.Alloc(t, shape...)
+	if err != nil || s.dev.IsHost() || v.Buf.Len == 0 {
+		return v, err
+	}
+	err = s.enqueue([]Arg{Out(v.Buf)}, func(q cl.Queue) error { return q.Zero(v.Buf.block.mem, v.Buf.Len*t.Size()) })
+	if err != nil {
+		v.Buf.Close()
+		return View{}, err
+	}
+	return v, nil
+}
+
+// reclaim takes back the block of a buffer that was dropped unclosed.
+func (c *core) reclaim(b *block) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.closed {
+		c.pool.takeBack(b)
+		c.pool.collectAt = min(c.pool.collectAt, nextCollection(c.pool.busyBytes))
+	}
+}
+
+func nextCollection(busy int64) int64 { return max(2*min(busy, math.MaxInt64/2), firstCollection) }
+
+// takeBlock finds size bytes. Go's collector cannot see device memory, so it is
+// run as that memory doubles, and given a moment to free some before a refusal.
+func (s *Stream) takeBlock(size int64) (*block, error) {
+	const patience = 100 * time.Millisecond
+	b, collect, err := s.tryBlock(size)
+	if collect {
+		runtime.GC()
+	}
+	for pause := patience / 128; collect && err != nil && pause < patience; pause *= 2 {
+		time.Sleep(pause)
+		b, collect, err = s.tryBlock(size)
+	}
+	return b, err
+}
+
+func (s *Stream) tryBlock(size int64) (b *block, collect bool, err error) {
+	d, p := s.dev, &s.dev.pool
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err := s.usable(); err != nil {
+		return nil, false, err
+	}
+	if b := p.reuse(size, s.queue); b != nil {
+		return b, false, nil
+	}
+	if !p.makeRoom(size) {
+		return nil, true, fmt.Errorf("%w: %d bytes asked for, and open arrays hold %d of the %d on %s",
+			ErrOutOfMemory, size, p.busyBytes, p.budget, d.Name)
+	}
+	if d.IsHost() {
+		return p.add(0, size), false, nil
+	}
+	mem, err := d.context.NewMem(int(size))
+	if err != nil { // Another process may hold what the budget counts on.
+		p.trim(0)
+		if mem, err = d.context.NewMem(int(size)); err != nil {
+			return nil, false, classify(err)
+		}
+	}
+	b = p.add(mem, size)
+	if collect = p.busyBytes >= p.collectAt; collect {
+		p.collectAt = nextCollection(p.busyBytes)
+	}
+	return b, collect, nil
+}
+
+// MemoryUse returns the bytes that open buffers hold, and that the pool keeps for reuse.
+func (d *Device) MemoryUse() (live, idle int64) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.pool.busyBytes, d.pool.idleBytes
+}
+
+// HostData returns all the elements of a buffer on the host device.
+func HostData[T kernels.Element](b *Buffer) ([]T, error) {
+	data, err := b.hostBytes()
+	return elements[T](data), err
+}
+
+func (b *Buffer) hostBytes() ([]byte, error) {
+	b.dev.mu.Lock()
+	defer b.dev.mu.Unlock()
+	return b.host, b.usableOn(b.dev)
+}
+
+// Bytes returns the memory of a slice.
+func Bytes[T kernels.Element](data []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*int(unsafe.Sizeof(T(0))))
+}
+
+func elements[T kernels.Element](data []byte) []T {
+	if len(data) == 0 {
+		return nil
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(T(0))))
+}

@@ -1,0 +1,31 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/clnum/clnum/internal/cl"
+)
+
+// Causes that a caller may want to tell apart. Errors wrap them.
+var (
+	ErrClosed      = errors.New("use after close")
+	ErrOutOfMemory = errors.New("out of device memory")
+	ErrShape       = errors.New("wrong shape")
+	ErrNoFloat64   = errors.New("the device has no float64")
+)
+
+var (
+	errDeviceClosed = fmt.Errorf("the device: %w", ErrClosed)
+	errStreamClosed = fmt.Errorf("the stream: %w", ErrClosed)
+	errNilStream    = errors.New("the stream is nil")
+	errNoArray      = errors.New("the array is the zero value")
+)
+
+// classify marks a driver's failure to allocate, which may come as late as a buffer's first use.
+func classify(err error) error {
+	if errors.Is(err, cl.AllocationFailure) || errors.Is(err, cl.OutOfHostMemory) {
+		return fmt.Errorf("%w: %w", ErrOutOfMemory, err)
+	}
+	return err
+}

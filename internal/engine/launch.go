@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"unsafe"
+
+	"github.com/clnum/clnum/internal/cl"
+	"github.com/clnum/clnum/kernels"
+)
+
+// Arg is one argument of a kernel.
+type Arg struct {
+	argument
+	buffer *Buffer
+	write  bool
+}
+
+// argument is what the driver is given. A buffer's includes its block's serial
+// number, because drivers reuse the handles of released buffers.
+type argument struct {
+	bytes  [cl.MaxArgBytes]byte
+	size   int
+	serial uint64
+}
+
+// In passes a buffer that the kernel only reads. A nil buffer passes a null pointer.
+func In(b *Buffer) Arg { return Arg{argument: Value(uint64(0)).argument, buffer: b} }
+
+// Out passes a buffer that the kernel writes, and may read.
+func Out(b *Buffer) Arg {
+	arg := In(b)
+	arg.write = true
+	return arg
+}
+
+// Value passes v. The arrays are OpenCL's long2, long4, long8, int4 and int8.
+func Value[V kernels.Element | [2]int | [4]int | [8]int | [4]int32 | [8]int32](v V) Arg {
+	var arg Arg
+	arg.size = copy(arg.bytes[:], unsafe.Slice((*byte)(unsafe.Pointer(&v)), unsafe.Sizeof(v)))
+	return arg
+}
+
+// Long passes v as a long.
+func Long(v int) Arg { return Value(int64(v)) }
+
+// Int passes v, which the caller knows to fit, as an int.
+func Int(v int) Arg { return Value(int32(v)) }
+
+// Bool passes v as an int.
+func Bool(v bool) Arg {
+	if v {
+		return Int(1)
+	}
+	return Int(0)
+}
+
+// Grid is the shape of a launch: Groups work-groups of Size work-items, both
+// along dimension 0, which is the only one that every GPU lets grow large.
+type Grid struct{ Groups, Size int }
+
+// Launch queues k. It follows earlier calls on other streams that use the same buffers.
+func (s *Stream) Launch(k *Kernel, grid Grid, args ...Arg) error {
+	if grid.Size > k.MaxGroup {
+		return fmt.Errorf("kernel %s needs work-groups of %d, and the limit is %d", k.name, grid.Size, k.MaxGroup)
+	}
+	if grid.Groups > math.MaxInt32 {
+		return fmt.Errorf("kernel %s needs %d work-groups, and the limit is %d", k.name, grid.Groups, math.MaxInt32)
+	}
+	if grid.Groups == 0 {
+		return nil
+	}
+	err := s.enqueue(args, func(q cl.Queue) error {
+		if err := k.setArgs(args); err != nil {
+			return err
+		}
+		return q.Launch(k.handle, [3]int{grid.Groups, 1, 1}, grid.Size)
+	})
+	if err != nil {
+		return fmt.Errorf("kernel %s: %w", k.name, err)
+	}
+	s.dev.Launches.Add(1)
+	return nil
+}
+
+func (k *Kernel) setArgs(args []Arg) error {
+	if len(k.set) != len(args) {
+		k.set = make([]argument, len(args))
+	}
+	for i := range args {
+		arg := args[i].argument
+		if b := args[i].buffer; b != nil {
+			arg = Value(uint64(b.block.mem)).argument
+			arg.serial = b.block.serial
+		}
+		if arg == k.set[i] {
+			continue
+		}
+		k.set[i] = argument{}
+		if err := k.handle.SetArg(i, arg.bytes[:arg.size]); err != nil {
+			return fmt.Errorf("argument %d: %w", i, err)
+		}
+		k.set[i] = arg
+	}
+	return nil
+}
+
+// Foreign lets another OpenCL library, such as a benchmark's peer, queue work
+// on s. It gets the cl_command_queue and the cl_mem of each buffer, and must not call d.
+func (s *Stream) Foreign(buffers []*Buffer, call func(queue uintptr, mems []uintptr) error) error {
+	args, mems := make([]Arg, len(buffers)), make([]uintptr, len(buffers))
+	for i, b := range buffers {
+		args[i] = Out(b)
+	}
+	return s.enqueue(args, func(q cl.Queue) error {
+		for i, b := range buffers {
+			mems[i] = uintptr(b.block.mem)
+		}
+		return call(uintptr(q), mems)
+	})
+}

@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pbnjay/memory"
+
+	"github.com/clnum/clnum/internal/cl"
+	"github.com/clnum/clnum/kernels"
+)
+
+// Hardware is a device that can be opened.
+type Hardware struct {
+	kernels.Target
+	Index int
+	CL    cl.Device // Zero for the host.
+}
+
+func (h Hardware) String() string { return fmt.Sprintf("%d: %s (%s)", h.Index, h.Name, h.Kind) }
+
+// List returns the OpenCL devices in the loader's order and then the host, and
+// the reason why any driver or device is left out.
+func List() ([]Hardware, []error) {
+	devices, problems := cl.Devices()
+	var list []Hardware
+	for i, d := range devices {
+		list = append(list, Hardware{Target: targetOf(d), Index: i, CL: d})
+	}
+	return append(list, Hardware{Target: hostTarget(), Index: len(list)}), slices.Clone(problems)
+}
+
+func hostTarget() kernels.Target {
+	total := int64(min(memory.TotalMemory(), math.MaxInt))
+	if total == 0 { // The system does not say.
+		total = math.MaxInt
+	}
+	return kernels.Target{
+		Kind: kernels.Host, Name: "host (gonum)", ComputeUnits: runtime.GOMAXPROCS(0),
+		Float64: true, Unified: true, Memory: total, MaxAlloc: total,
+	}
+}
+
+func targetOf(d cl.Device) kernels.Target {
+	t := kernels.Target{
+		Kind: kernels.GPU, Name: d.Name, Vendor: vendorOf(d.Vendor),
+		ComputeUnits: d.ComputeUnits, MaxGroup: min(d.MaxGroup, d.MaxItems), LocalMemory: d.LocalMemory,
+		Float64: d.Float64, Unified: d.Unified, Memory: d.Memory, MaxAlloc: d.MaxAlloc,
+	}
+	switch {
+	case d.CPU:
+		t.Kind, t.VectorBytes = kernels.CPU, min(max(4*d.FloatLanes, 16), 64)
+		t.Arch = fmt.Sprintf("simd%d", 8*t.VectorBytes)
+	case d.Capability != 0 && strings.Contains(d.Platform, "NVIDIA"): // Inline PTX needs NVIDIA's own compiler.
+		t.Arch = fmt.Sprintf("sm_%d", d.Capability)
+	}
+	return t
+}
+
+func vendorOf(reported string) string {
+	reported = strings.ReplaceAll(strings.ToLower(reported), "advanced micro devices", "amd")
+	for _, vendor := range []string{kernels.NVIDIA, "amd", "intel", "apple", "qualcomm", "arm"} {
+		if strings.Contains(reported, vendor) {
+			return vendor
+		}
+	}
+	return ""
+}
+
+// candidates returns the hardware that a selector means, best first.
+func candidates(selector string) ([]Hardware, error) {
+	key := strings.ToLower(strings.TrimSpace(selector))
+	if key == string(kernels.Host) {
+		// No driver is started for this, so it is a way round one that crashes.
+		return []Hardware{{Target: hostTarget(), Index: -1}}, nil
+	}
+	all, problems := List()
+	index, indexErr := strconv.Atoi(key)
+	found := slices.DeleteFunc(slices.Clone(all), func(h Hardware) bool {
+		switch {
+		case key == string(kernels.GPU) || key == string(kernels.CPU):
+			return key != string(h.Kind)
+		case indexErr == nil && index < 100: // A larger number is part of a name, like 4090.
+			return index != h.Index
+		}
+		return !strings.Contains(strings.ToLower(h.Name), key)
+	})
+	if len(found) == 0 {
+		var b strings.Builder
+		for _, h := range all {
+			fmt.Fprintf(&b, "\n  %v", h)
+		}
+		for _, problem := range problems {
+			fmt.Fprintf(&b, "\n  not listed: %v", problem)
+		}
+		return nil, fmt.Errorf("no device matches %q; the devices are:%s", selector, b.String())
+	}
+	slices.SortStableFunc(found, func(a, b Hardware) int {
+		return cmp.Or(cmp.Compare(a.tier(), b.tier()), cmp.Compare(b.Memory>>30, a.Memory>>30))
+	})
+	return found, nil
+}
+
+// tier orders discrete GPUs, integrated GPUs, CPU runtimes and the host.
+func (h Hardware) tier() int {
+	switch {
+	case h.Kind == kernels.GPU && !h.Unified:
+		return 0
+	case h.Kind == kernels.GPU:
+		return 1
+	case h.Kind == kernels.CPU:
+		return 2
+	}
+	return 3
+}

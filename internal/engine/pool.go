@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/clnum/clnum/internal/cl"
+	"github.com/clnum/clnum/kernels"
+)
+
+const (
+	smallestBlock   = 256
+	maxIdleBlocks   = 256
+	maxIdleBytes    = 8 << 30
+	firstCollection = 256 << 20
+)
+
+// block is one allocation. It serves one [Buffer] at a time.
+type block struct {
+	mem    cl.Mem // Zero on the host, where the Buffer holds the memory.
+	size   int64
+	serial uint64
+	uses   uses
+}
+
+// pool keeps freed blocks for reuse, and the device's memory within a budget:
+// drivers overcommit, and fail much later. The device's lock guards it.
+type pool struct {
+	budget, maxBlock int64
+	busy             map[*block]struct{}
+	idle             []*block // Oldest first.
+	busyBytes        int64
+	idleBytes        int64
+	collectAt        int64 // The busy bytes at which to look for arrays that were dropped unclosed.
+	serial           uint64
+}
+
+func newPool(t kernels.Target) pool {
+	budget := t.Memory - t.Memory/16 // The rest is for the driver, programs and staging.
+	return pool{
+		budget: budget, maxBlock: min(t.MaxAlloc, budget) &^ (smallestBlock - 1),
+		busy: map[*block]struct{}{}, collectAt: firstCollection,
+	}
+}
+
+// blockSize rounds up to one of eight sizes per power of two, so that nearly equal requests share blocks.
+func (p *pool) blockSize(bytes int64) int64 {
+	step := max(int64(1)<<bits.Len64(uint64(bytes))>>4, smallestBlock)
+	return min(max((bytes+step-1)/step*step, smallestBlock), p.maxBlock)
+}
+
+// reuse returns an idle block that q can write without waiting, or nil.
+func (p *pool) reuse(size int64, q *queue) *block {
+	for i, b := range slices.Backward(p.idle) {
+		if b.size == size && q.settled(&b.uses) {
+			p.idle = slices.Delete(p.idle, i, i+1)
+			p.idleBytes -= size
+			return p.lend(b)
+		}
+	}
+	return nil
+}
+
+// makeRoom frees idle blocks until size more bytes fit the budget, if they can.
+func (p *pool) makeRoom(size int64) bool {
+	if size > p.budget-p.busyBytes {
+		return false
+	}
+	p.trim(p.budget - p.busyBytes - size)
+	return true
+}
+
+func (p *pool) add(mem cl.Mem, size int64) *block {
+	p.serial++
+	return p.lend(&block{mem: mem, size: size, serial: p.serial})
+}
+
+func (p *pool) lend(b *block) *block {
+	p.busy[b] = struct{}{}
+	p.busyBytes += b.size
+	return b
+}
+
+func (p *pool) takeBack(b *block) {
+	delete(p.busy, b)
+	p.busyBytes -= b.size
+	if b.mem != 0 {
+		p.idle = append(p.idle, b)
+		p.idleBytes += b.size
+		p.trim(min(p.budget/4, maxIdleBytes))
+	}
+}
+
+// trim frees the oldest idle blocks until at most limit bytes are idle.
+func (p *pool) trim(limit int64) {
+	for p.idleBytes > limit || len(p.idle) > maxIdleBlocks {
+		p.idle[0].mem.Release()
+		p.idleBytes -= p.idle[0].size
+		p.idle = slices.Delete(p.idle, 0, 1)
+	}
+}
+
+func (p *pool) releaseAll() {
+	p.trim(0)
+	for b := range p.busy {
+		b.mem.Release()
+	}
+	p.busy, p.busyBytes = nil, 0
+}

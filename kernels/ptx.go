@@ -17,6 +17,7 @@ import (
 // and uncomments the instructions written with SM90A.
 type PTXEdit struct {
 	LocalBytes int // The true size of each array declared with WIDE_LOCAL.
+	MinGroups  int // If not 0, kernels keep to so few registers that this many groups fit a multiprocessor.
 }
 
 // WideLocalMemory returns the bytes of local memory that a [PTXEdit] can give
@@ -31,6 +32,7 @@ func (t Target) WideLocalMemory() int {
 var (
 	ptxTarget      = regexp.MustCompile(`(?m)^\.target sm_90\b`)
 	ptxPlaceholder = regexp.MustCompile(`(\.shared\s[^;\n]*_placeholder\w*)\[\d+\]`)
+	ptxKernelHead  = regexp.MustCompile(`\.entry\s[^{]*`)
 )
 
 // Apply returns the edited PTX.
@@ -38,10 +40,13 @@ func (e PTXEdit) Apply(ptx []byte) ([]byte, error) {
 	if !ptxTarget.Match(ptx) {
 		return nil, errors.New("the program's binary is not PTX for sm_90")
 	}
-	if !ptxPlaceholder.Match(ptx) {
+	if e.LocalBytes > 0 && !ptxPlaceholder.Match(ptx) {
 		return nil, errors.New("the program's PTX has no WIDE_LOCAL array")
 	}
 	ptx = ptxTarget.ReplaceAll(ptx, []byte(".target sm_90a"))
 	ptx = ptxPlaceholder.ReplaceAll(ptx, fmt.Appendf(nil, "${1}[%d]", e.LocalBytes))
+	if e.MinGroups > 0 {
+		ptx = ptxKernelHead.ReplaceAll(ptx, fmt.Appendf(nil, "${0}.minnctapersm %d\n", e.MinGroups))
+	}
 	return bytes.ReplaceAll(ptx, []byte("//sm_90a "), nil), nil
 }

@@ -1,0 +1,117 @@
+package dft
+
+import (
+	"math/cmplx"
+	"sync"
+
+	"gonum.org/v1/gonum/dsp/fourier"
+)
+
+const (
+	// gonumLongest keeps gonum's plans under 14 factors, where they panic: the first such length is 3,188,646.
+	gonumLongest = 1 << 20
+	// gonumLargestPrime bounds the factors left to gonum, which spends time p on each element for a prime factor p.
+	gonumLargestPrime = 100
+)
+
+// Transform is a forward transform of one length on the host, in O(n log n) time. It is safe for concurrent use.
+type Transform interface {
+	// Forward replaces x, which has the transform's length, by its transform.
+	Forward(x []complex128)
+}
+
+// New returns the transform of length n ≥ 1.
+func New(n int) Transform {
+	switch {
+	case LargestPrime(n) > gonumLargestPrime:
+		chirp := NewChirp(n)
+		m := len(chirp.Spectrum)
+		return &bluestein{Chirp: chirp, inner: New(m), work: newSlicePool(m)}
+	case n > gonumLongest:
+		rows := Split(n, gonumLongest)[0]
+		return &fourStep{
+			rows: rows, cols: n / rows, down: New(rows), along: New(n / rows),
+			roots: NewSplitRoots(n), work: newSlicePool(n),
+		}
+	default:
+		return &direct{plans: sync.Pool{New: func() any { return fourier.NewCmplxFFT(n) }}}
+	}
+}
+
+// direct is gonum's transform. Its plans hold work space, so each caller borrows one.
+type direct struct{ plans sync.Pool }
+
+func (t *direct) Forward(x []complex128) {
+	plan := t.plans.Get().(*fourier.CmplxFFT)
+	defer t.plans.Put(plan)
+	plan.Coefficients(x, x)
+}
+
+// bluestein follows the formula at Chirp.
+type bluestein struct {
+	Chirp
+	inner Transform
+	work  *slicePool
+}
+
+func (t *bluestein) Forward(x []complex128) {
+	held := t.work.get()
+	defer t.work.put(held)
+	y := *held
+	for j, w := range t.Weights {
+		y[j] = x[j] * w
+	}
+	clear(y[len(x):])
+	t.inner.Forward(y)
+	for k, w := range t.Spectrum {
+		y[k] = cmplx.Conj(y[k]) * w
+	}
+	t.inner.Forward(y)
+	for k, w := range t.Weights {
+		x[k] = cmplx.Conj(y[k]) * w
+	}
+}
+
+// fourStep sees a signal as a matrix: it transforms the columns, multiplies by twiddles and transforms the rows.
+type fourStep struct {
+	rows, cols  int
+	down, along Transform
+	roots       SplitRoots
+	work        *slicePool
+}
+
+func (t *fourStep) Forward(x []complex128) {
+	held := t.work.get()
+	defer t.work.put(held)
+	transposed := *held
+	for j := range t.cols {
+		column := transposed[j*t.rows:][:t.rows]
+		for i := range column {
+			column[i] = x[i*t.cols+j]
+		}
+		t.down.Forward(column)
+		for k := range column {
+			column[k] *= t.roots.At(j * k)
+		}
+	}
+	row := make([]complex128, t.cols)
+	for k := range t.rows {
+		for j := range row {
+			row[j] = transposed[j*t.rows+k]
+		}
+		t.along.Forward(row)
+		for j, z := range row {
+			x[j*t.rows+k] = z
+		}
+	}
+}
+
+// slicePool lends slices of one length.
+type slicePool struct{ pool sync.Pool }
+
+func newSlicePool(n int) *slicePool {
+	return &slicePool{sync.Pool{New: func() any { return new(make([]complex128, n)) }}}
+}
+
+func (p *slicePool) get() *[]complex128  { return p.pool.Get().(*[]complex128) }
+func (p *slicePool) put(x *[]complex128) { p.pool.Put(x) }

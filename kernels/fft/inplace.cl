@@ -1,0 +1,19 @@
+// What the kernels with run-time sizes share: their arguments, and the choice among the stages of inplace_stage.cl.
+//
+// RADIX_CASES  RADIX_CASE(2) RADIX_CASE(3) …
+
+// twiddles holds the roots of the length. radices lists the stages, RADIX_BITS bits each, the first lowest.
+// order[k] is where the stages leave bin k.
+#define INPLACE_ARGUMENTS PASS_ARGUMENTS, __global const int *restrict order, const int length, const ulong radices
+
+INLINE int first_radix(ulong radices) { return radices & ((1 << RADIX_BITS) - 1); }
+
+#define RADIX_CASE(r)                                        \
+  case r:                                                    \
+    stage##r(x, total, gap, first, every, roots, root_step); \
+    break;
+
+INLINE void run_stage(int radix, __local Complex *x, int total, int gap, int first, int every,
+                            __global const real2 *restrict roots, int root_step) {
+  switch (radix) { RADIX_CASES }
+}

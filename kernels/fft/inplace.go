@@ -1,0 +1,114 @@
+package fft
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+
+	"github.com/clnum/clnum/internal/dft"
+	"github.com/clnum/clnum/kernels"
+)
+
+// inPlaceLongest keeps the stages of any length within the 64 bits that list them.
+const inPlaceLongest = 1 << 14
+
+// inPlaceKernel returns what the kernels with run-time sizes have in common.
+func (s setting) inPlaceKernel(name string, length int, macros kernels.Params, files ...string) Kernel {
+	var radices []int
+	for r := 2; r <= max(s.params["RADIX"], LargestPrime); r++ {
+		if prime := dft.LargestPrime(r); prime <= LargestPrime && (r == prime || r <= s.params["RADIX"]) {
+			radices = append(radices, r)
+		}
+	}
+	macros["BATCH_DIMS"], macros["RADIX_BITS"] = BatchDims, radixBits
+	text := newSource(s.typ, macros, radices)
+	cases := "#define RADIX_CASES"
+	for _, r := range radices {
+		text.instantiate("fft/inplace_stage.cl", kernels.Params{"RADIX": r})
+		cases += fmt.Sprintf(" RADIX_CASE(%d)", r)
+	}
+	text.WriteString(cases + "\n")
+	text.include("fft/inplace.cl")
+	text.include(files...)
+	return Kernel{
+		Program: kernels.Program{Name: name, Source: text.String()},
+		Length:  length, Radices: dft.Split(length, s.params["RADIX"]), InPlace: true,
+	}
+}
+
+// general is the variant of general.cl. Its parameters:
+//
+//	RADIX    the largest composite radix
+//	LONGEST  the most elements in local memory, where the device has room for them
+//	ACROSS   the longest pass across signals
+//	ITEMS    the largest group, where the device allows it
+type general struct{ setting }
+
+func checkGeneral(t kernels.Target, typ kernels.Type, p kernels.Params) error {
+	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, largestRadix, inPlaceLongest, "LONGEST", "ACROSS"),
+		inRange(p, 1, 1024, "ITEMS"), t.Allows(1, 2*largestRadix*typ.Size()))
+}
+
+// cells leaves some local memory to the driver, which may keep arguments there.
+func (v general) cells() int {
+	return min(v.params["LONGEST"], v.target.LocalMemory*3/4/v.typ.Size())
+}
+
+func (v general) Longest(across bool) int {
+	if across {
+		return min(v.cells(), v.params["ACROSS"])
+	}
+	return v.cells()
+}
+
+func (v general) Kernel(p *Pass) (Kernel, error) {
+	k := v.inPlaceKernel("fft/general", p.Length, kernels.Params{"LANES": 1, "CELLS": v.cells()},
+		"fft/item.cl", "fft/general.cl")
+	// One group size for every length, because some runtimes compile anew for each.
+	k.GroupSize = floorPowerOfTwo(min(v.params["ITEMS"], v.target.MaxGroup))
+	// Few signals are spread over the compute units before any group takes a second.
+	share := ceilDiv(p.Signals(), max(1, v.target.ComputeUnits))
+	k.SignalsPerGroup = floorPowerOfTwo(min(k.GroupSize, v.cells()/p.Length, share))
+	k.Extra = []int{k.SignalsPerGroup, bit(p.form(&p.In) == across), bit(p.form(&p.Out) == across)}
+	return k, nil
+}
+
+// lanes is the variant of lanes.cl. Its parameters:
+//
+//	RADIX       the largest composite radix
+//	TILE_KIB    the most local memory for a bundle of signals, where the device has it
+//	LEAF_KIB    the part of the first-level cache that a block of a bundle may fill
+//	RUN_KIB     the most data that a work-item takes
+//	STREAM_KIB  the size of output from which stores go past the caches
+type lanes struct{ setting }
+
+func checkLanes(t kernels.Target, typ kernels.Type, p kernels.Params) error {
+	bundle := lanes{setting{t, typ, p}}.bundleBytes()
+	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, 4, 1<<30, "TILE_KIB", "LEAF_KIB", "RUN_KIB", "STREAM_KIB"),
+		t.Allows(1, 2*largestRadix*bundle))
+}
+
+func (v lanes) lanes() int {
+	return floorPowerOfTwo(min(max(v.target.VectorBytes, 16), 64)) / v.typ.Real().Size()
+}
+
+// bundleBytes is the size of one element of a bundle.
+func (v lanes) bundleBytes() int { return v.lanes() * v.typ.Size() }
+
+// Longest leaves room in local memory for the twiddles, which take a sixteenth as much as the tile and a little more.
+func (v lanes) Longest(bool) int {
+	return min(min(v.params["TILE_KIB"]<<10, v.target.LocalMemory*5/8)/v.bundleBytes(), inPlaceLongest)
+}
+
+func (v lanes) Kernel(p *Pass) (Kernel, error) {
+	k := v.inPlaceKernel("fft/lanes", p.Length,
+		kernels.Params{"LANES": v.lanes(), "CELLS": v.Longest(false), "LEAF": v.params["LEAF_KIB"] << 10 / v.bundleBytes()},
+		"fft/lanes_memory.cl", "fft/lanes.cl")
+	bundles := ceilDiv(p.Signals(), v.lanes())
+	run := max(1, min(v.params["RUN_KIB"]<<10/(p.Length*v.bundleBytes()), bundles/max(1, v.target.ComputeUnits)))
+	k.GroupSize, k.SignalsPerGroup = 1, run*v.lanes()
+	k.Extra = []int{run, bit(p.Signals()*p.Length*v.typ.Size()>>10 >= v.params["STREAM_KIB"])}
+	return k, nil
+}
+
+func floorPowerOfTwo(n int) int { return 1 << (bits.Len(uint(max(n, 1))) - 1) }

@@ -1,0 +1,38 @@
+// A pass (see pass.cl) of one fixed length, for large jobs on a GPU.
+//
+// A group transforms SLOTS signals, each with a team of TEAM work-items that hold its elements in registers. The
+// first stage loads straight from global memory and the last stores straight to it; between stages the elements
+// change hands through local memory. Work-items may change seats at the first exchange, which transposes for free.
+//
+// LENGTH             the length of a signal
+// SLOTS, TEAM        signals to a group, and work-items to a signal
+// HELD               the most elements that a work-item holds
+// IN_FORM, OUT_FORM  how the signals lie at each end
+// IN_STEP, OUT_STEP  the fused steps
+// PARTS              1 to exchange whole elements, 2 for real and imaginary parts in turn, in half the memory
+// CELLS              the size of the exchange
+// WIDE               1 if that is more than OpenCL C may declare
+// POWERS             1 to load only twiddles 1, 2, 4, … of a butterfly, and multiply out the rest
+// LATER_STAGES       NEXT_STAGE(0, 1) NEXT_STAGE(1, 2) …
+
+#define NEXT_STAGE(before, stage)                            \
+  exchange##before(x, before == 0 ? first : later, later, tile); \
+  compute##stage(x, later, twiddles);
+
+__kernel GROUP(SLOTS * TEAM) void fft(PASS_ARGUMENTS) {
+#if WIDE
+  WIDE_LOCAL(Cell, tile);
+#else
+  __local Cell tile[CELLS];
+#endif
+  const Pass pass = UNPACK_PASS;
+  const Seat first = take_seat(IN_FORM == FORM_ACROSS, SLOTS, TEAM);
+  const Seat later = take_seat(OUT_FORM == FORM_ACROSS, SLOTS, TEAM);
+  Complex x[HELD];
+  UNROLL for (int i = 0; i < HELD; i++) x[i] = zero();
+
+  load_signal(x, &pass, first, src, in_table);
+  compute0(x, first, twiddles);
+  LATER_STAGES
+  store_signal(x, &pass, later, dst, out_table);
+}

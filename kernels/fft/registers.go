@@ -1,0 +1,153 @@
+package fft
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/clnum/clnum/internal/dft"
+	"github.com/clnum/clnum/kernels"
+)
+
+// registers is the variant of registers.cl. Its parameters:
+//
+//	RADIX    the largest composite radix
+//	ROUNDS   the butterflies of the largest radix that a work-item takes
+//	ITEMS    the group size that short signals are gathered up to
+//	LONGEST  the longest pass along signals
+//	ACROSS   the longest pass across signals
+//	WIDTH    the bytes of neighbouring signals that a pass across them reads together,
+//	TILE     as far as that keeps a group within this many elements
+//	PARTS    2 to exchange real and imaginary parts in turn even where whole elements would fit, else 1
+//	POWERS   1 to multiply out most twiddles, 0 to load them all
+//	WIDE     1 to use local memory beyond what OpenCL C may declare
+//	SPARE    if not 0, the registers that a work-item may have besides its elements; fewer let more groups run at once
+//
+// WIDE and SPARE need a PTX edit.
+type registers struct{ setting }
+
+func checkRegisters(t kernels.Target, _ kernels.Type, p kernels.Params) error {
+	if (p["WIDE"] != 0 || p["SPARE"] != 0) && t.WideLocalMemory() == 0 {
+		return errors.New("needs a device whose PTX can be edited")
+	}
+	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, 1, 4, "ROUNDS"), inRange(p, 1, 2, "PARTS"),
+		inRange(p, 0, 1, "POWERS", "WIDE"), inRange(p, 0, 255, "SPARE"), inRange(p, 1, 1024, "ITEMS", "WIDTH"),
+		inRange(p, largestRadix, 1<<16, "LONGEST", "ACROSS", "TILE"), t.Allows(p["ITEMS"], 0))
+}
+
+func (v registers) Longest(across bool) int {
+	if across {
+		return v.params["ACROSS"]
+	}
+	return v.params["LONGEST"]
+}
+
+// crew is how a group's work-items share the stages of a pass.
+type crew struct {
+	length      int
+	radices     []int
+	slots, team int // Signals to a group, and work-items to a signal.
+	in, out     form
+}
+
+func (v registers) crew(p *Pass) crew {
+	c := crew{length: p.Length, in: p.form(&p.In), out: p.form(&p.Out)}
+	c.radices = dft.Split(p.Length, v.params["RADIX"])
+	if len(c.radices) == 1 && (c.in != across || c.out != across) {
+		// With a whole signal to each work-item, neighbours would not touch neighbouring addresses.
+		c.radices = dft.Split(p.Length, p.Length-1)
+	}
+	held := c.radices[0] * v.params["ROUNDS"]
+	for _, radix := range c.radices {
+		c.team = max(c.team, ceilDiv(p.Length/radix, held/radix))
+	}
+	c.slots = max(1, v.params["ITEMS"]/c.team)
+	if p.Across() {
+		wide := min(v.params["WIDTH"]/v.typ.Size(), v.params["TILE"]/p.Length, v.target.MaxGroup/c.team)
+		c.slots = floorPowerOfTwo(max(c.slots, wide))
+	}
+	return c
+}
+
+// held returns the most elements that a work-item holds.
+func (c *crew) held() int {
+	held := 0
+	for _, radix := range c.radices {
+		held = max(held, ceilDiv(c.length/radix, c.team)*radix)
+	}
+	return held
+}
+
+func (v registers) Kernel(p *Pass) (Kernel, error) {
+	c := v.crew(p)
+	room := v.target.LocalMemory
+	if v.params["WIDE"] != 0 {
+		room = v.target.WideLocalMemory()
+	}
+	parts := v.params["PARTS"]
+	layouts, cells := c.exchanges(v.typ.Size()/parts, room)
+	if cells*v.typ.Size()/parts > room {
+		parts = 2
+		layouts, cells = c.exchanges(v.typ.Size()/parts, room)
+	}
+	localBytes := cells * v.typ.Size() / parts
+	limits := v.target
+	limits.LocalMemory = room
+	if err := limits.Allows(c.slots*c.team, localBytes); err != nil {
+		return Kernel{}, fmt.Errorf("a pass of length %d %w", p.Length, err)
+	}
+
+	edit := kernels.PTXEdit{MinGroups: v.minGroups(&c, localBytes)}
+	if localBytes > v.target.LocalMemory {
+		edit.LocalBytes = localBytes
+	}
+	macros := kernels.Params{
+		"LANES": 1, "BATCH_DIMS": BatchDims, "LENGTH": p.Length, "SLOTS": c.slots, "TEAM": c.team, "HELD": c.held(),
+		"IN_FORM": int(c.in), "OUT_FORM": int(c.out), "IN_STEP": int(p.In.Step), "OUT_STEP": int(p.Out.Step),
+		"PARTS": parts, "CELLS": cells, "WIDE": bit(edit.LocalBytes > 0), "POWERS": v.params["POWERS"],
+	}
+	if p.Counts[0] == p.Signals() {
+		macros["BATCH_DIMS"] = 1
+	}
+	return Kernel{
+		Program:   kernels.Program{Name: fmt.Sprintf("fft/registers/%d", p.Length), Source: v.source(&c, macros, layouts), PTX: edit},
+		GroupSize: c.slots * c.team, SignalsPerGroup: c.slots, Length: p.Length, Radices: c.radices,
+	}, nil
+}
+
+// minGroups turns SPARE into the number of groups that must fit one of Hopper's multiprocessors, or 0.
+func (v registers) minGroups(c *crew, localBytes int) int {
+	const (
+		registerFile, mostItems, mostGroups = 1 << 16, 2048, 32
+		warp, registerBytes, localOverhead  = 32, 4, 1024
+	)
+	if v.params["SPARE"] == 0 {
+		return 0
+	}
+	items := ceilDiv(c.slots*c.team, warp) * warp
+	each := c.held()*v.typ.Size()/registerBytes + v.params["SPARE"]
+	byMemory := (v.target.WideLocalMemory() + localOverhead) / (localBytes + localOverhead)
+	return max(1, min(registerFile/(items*each), mostItems/items, mostGroups, byMemory))
+}
+
+func (v registers) source(c *crew, macros kernels.Params, layouts []layout) string {
+	text := newSource(v.typ, macros, c.radices)
+	text.include("ptx.cl", "fft/item.cl", "fft/registers_common.cl")
+	later := "#define LATER_STAGES"
+	done := 1
+	next := slices.Concat(c.radices[1:], []int{0})
+	for stage, radix := range c.radices {
+		text.instantiate("fft/registers_stage.cl", kernels.Params{
+			"STAGE": stage, "RADIX": radix, "NEXT_RADIX": next[stage], "DONE": done,
+			"TWIDDLES": done - 1, // The earlier stages' (radix-1)·done entries telescope.
+			"PAD":      layouts[stage].pad, "PITCH": layouts[stage].pitch,
+		})
+		if stage > 0 {
+			later += fmt.Sprintf(" NEXT_STAGE(%d, %d)", stage-1, stage)
+		}
+		done *= radix
+	}
+	text.WriteString(later + "\n")
+	text.include("fft/registers.cl")
+	return text.String()
+}

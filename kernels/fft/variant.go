@@ -1,0 +1,157 @@
+package fft
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/clnum/clnum/internal/dft"
+	"github.com/clnum/clnum/kernels"
+)
+
+const (
+	// LargestPrime is the largest prime that has a butterfly.
+	LargestPrime = 13
+	// largestRadix bounds the RADIX parameter: radixBits must hold it.
+	largestRadix = 32
+	radixBits    = 6
+)
+
+// Family is the FFT's variants. A job's shape is the length of an axis, and the number of signals along it.
+//
+// Besides its own parameters, each variant takes CHUNK_KIB: a transform of several passes finishes about that much
+// data before it starts on more, so that later passes find it in the cache and scratch memory stays small. Zero is
+// no limit.
+var Family = &kernels.Family{
+	Name: "fft",
+	Variants: map[string]func(kernels.Target, kernels.Type, kernels.Params) error{
+		"registers": checkRegisters,
+		"general":   checkGeneral,
+		"lanes":     checkLanes,
+	},
+}
+
+// Variant is a way to compute passes on one device and type.
+type Variant interface {
+	// Longest returns the greatest length of a pass, which may depend on [Pass.Across].
+	Longest(across bool) int
+	// Kernel returns the kernel for p, whose length has no prime factor above LargestPrime.
+	Kernel(p *Pass) (Kernel, error)
+}
+
+// NewVariant returns the variant of one of Family's choices.
+func NewVariant(t kernels.Target, typ kernels.Type, c *kernels.Choice) Variant {
+	s := setting{t, typ, c.Params}
+	switch c.Variant {
+	case "registers":
+		return registers{s}
+	case "lanes":
+		return lanes{s}
+	default:
+		return general{s}
+	}
+}
+
+// setting is what a variant is made for.
+type setting struct {
+	target kernels.Target
+	typ    kernels.Type
+	params kernels.Params
+}
+
+// Kernel is the kernel "fft" of a program, and how to launch it. Its arguments are the source, the destination,
+// Twiddles, the tables of the two steps and the packed pass. If InPlace, Order and PackedRadices follow, then Extra.
+type Kernel struct {
+	Program         kernels.Program
+	GroupSize       int
+	SignalsPerGroup int
+	Length          int
+	Radices         []int
+	InPlace         bool // The stages are those of inplace_stage.cl, and not of registers_stage.cl.
+	Extra           []int
+}
+
+// Twiddles returns the table that the stages read.
+func (k *Kernel) Twiddles() []complex128 {
+	if k.InPlace {
+		return dft.Roots(k.Length)
+	}
+	var table []complex128
+	done := 1
+	for _, radix := range k.Radices {
+		for r := 1; r < radix; r++ {
+			for j := range done {
+				table = append(table, dft.Root(r*j, done*radix))
+			}
+		}
+		done *= radix
+	}
+	return append(table, 1) // A length of 1 has no twiddles, and a buffer cannot be empty.
+}
+
+// Order returns where the in-place stages leave each bin.
+func (k *Kernel) Order() []int32 {
+	order := make([]int32, k.Length)
+	for bin := range order {
+		digits, block := bin, k.Length
+		for _, radix := range k.Radices {
+			block /= radix
+			order[bin] += int32(digits % radix * block)
+			digits /= radix
+		}
+	}
+	return order
+}
+
+// PackedRadices returns the list of stages as inplace.cl takes it.
+func (k *Kernel) PackedRadices() uint64 {
+	var packed uint64
+	for _, radix := range slices.Backward(k.Radices) {
+		if radix > 1 {
+			packed = packed<<radixBits | uint64(radix)
+		}
+	}
+	return packed
+}
+
+// inRange says which of the named parameters lies outside [low, high], if any.
+func inRange(p kernels.Params, low, high int, names ...string) error {
+	for _, name := range names {
+		if p[name] < low || p[name] > high {
+			return fmt.Errorf("needs %s between %d and %d, not %d", name, low, high, p[name])
+		}
+	}
+	return nil
+}
+
+// source is a program's text in the making.
+type source struct{ strings.Builder }
+
+// newSource starts a program with its macros, what all kernels share, and the butterflies of these radices.
+func newSource(typ kernels.Type, macros kernels.Params, radices []int) *source {
+	var s source
+	s.WriteString(kernels.Source(typ, macros, "fft/complex.cl", "fft/pass.cl"))
+	for _, radix := range slices.Compact(slices.Sorted(slices.Values(radices))) {
+		s.WriteString(butterfly(radix))
+	}
+	return &s
+}
+
+func (s *source) include(files ...string) {
+	for _, name := range files {
+		s.WriteString(kernels.File(name))
+	}
+}
+
+// instantiate includes a file with macros that hold for that copy alone.
+func (s *source) instantiate(file string, macros kernels.Params) {
+	names := slices.Sorted(maps.Keys(macros))
+	for _, name := range names {
+		fmt.Fprintf(s, "#define %s %d\n", name, macros[name])
+	}
+	s.include(file)
+	for _, name := range names {
+		fmt.Fprintf(s, "#undef %s\n", name)
+	}
+}

@@ -20,10 +20,19 @@ func (a Array[T]) view() engine.View { return engine.Array[T](a).View() }
 
 func arrayOf[T Element](v engine.View) Array[T] { return Array[T](engine.ArrayOf[T](v)) }
 
+// adopt returns a new array, or closes it if filling it failed.
+func adopt[T Element](call string, v engine.View, err error) (Array[T], error) {
+	if err != nil {
+		v.Buf.Close()
+		return Array[T]{}, from(call, err)
+	}
+	return arrayOf[T](v), nil
+}
+
 // New returns a row-major array of zeros. With no shape it has one element.
 func New[T Element](s *Stream, shape ...int) (Array[T], error) {
 	v, err := s.engine().Zeros(kernels.TypeOf[T](), shape...)
-	return arrayOf[T](v), from("New", err)
+	return adopt[T]("New", v, err)
 }
 
 // Upload returns a row-major array that holds a copy of values. With no shape it is a vector.
@@ -32,7 +41,7 @@ func Upload[T Element](s *Stream, values []T, shape ...int) (Array[T], error) {
 		shape = []int{len(values)}
 	}
 	v, err := s.engine().Upload(kernels.TypeOf[T](), engine.Flat(values), shape...)
-	return arrayOf[T](v), from("Upload", err)
+	return adopt[T]("Upload", v, err)
 }
 
 // Set copies values, in row-major order, to the elements of a. The caller may
@@ -63,7 +72,10 @@ func (a Array[T]) Clone(s *Stream) (Array[T], error) {
 		return Array[T]{}, from("Clone", err)
 	}
 	clone, err := s.engine().Clone(v)
-	return arrayOf[T](clone), from("Clone", err)
+	if err == nil {
+		err = s.engine().Submit("copy")
+	}
+	return adopt[T]("Clone", clone, err)
 }
 
 // Close frees the buffer of a, and so closes every view of it. Work that is

@@ -15,7 +15,8 @@ type Option func(*engine.Config)
 // error that lists the devices.
 func Select(selector string) Option { return func(c *engine.Config) { c.Select = selector } }
 
-// Cores opens an OpenCL CPU device limited to n cores.
+// Cores opens an OpenCL CPU device limited to n cores. CLNUM_DEVICE may choose
+// among such devices, and gives way where it means one of another kind.
 func Cores(n int) Option { return func(c *engine.Config) { c.Cores = &n } }
 
 // PlainArithmetic turns off variants that split numbers into narrower ones.
@@ -27,17 +28,24 @@ func PlainArithmetic() Option { return func(c *engine.Config) { c.PlainArithmeti
 func Open(opts ...Option) (*Device, error) {
 	var config engine.Config
 	for _, opt := range opts {
-		opt(&config)
+		if opt != nil {
+			opt(&config)
+		}
 	}
 	d, err := engine.Open(config)
 	return (*Device)(d.Handle()), from("Open", err)
 }
 
-// Info describes d.
-func (d *Device) Info() Info { return infoOf(d.engine().Hardware) }
+// Info describes d. It is zero for a nil device.
+func (d *Device) Info() Info {
+	if e := d.engine(); e != nil {
+		return infoOf(e.Hardware)
+	}
+	return Info{}
+}
 
 // String returns the device's name.
-func (d *Device) String() string { return d.engine().Name }
+func (d *Device) String() string { return d.Info().Name }
 
 // Stream returns the default stream.
 func (d *Device) Stream() *Stream { return (*Stream)(d.engine().Stream()) }
@@ -66,6 +74,9 @@ type Stats struct {
 // Stats returns the current counts.
 func (d *Device) Stats() Stats {
 	e := d.engine()
+	if e == nil {
+		return Stats{}
+	}
 	live, idle := e.MemoryUse()
 	return Stats{
 		Launches: e.Launches.Load(), Compiles: e.Compiles.Load(), CacheHits: e.CacheHits.Load(),

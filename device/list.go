@@ -33,7 +33,7 @@ type Info struct {
 func infoOf(h engine.Hardware) Info {
 	info := Info{
 		Name: h.Name, Kind: Kind(h.Kind), Vendor: h.CL.Vendor, Platform: h.CL.Platform, Driver: h.CL.Driver,
-		ComputeUnits: h.ComputeUnits, Memory: h.Memory, MaxAlloc: h.MaxAlloc, Float64: h.Float64,
+		ComputeUnits: h.ComputeUnits, Memory: h.Memory, MaxAlloc: h.LargestArray(), Float64: h.Float64,
 	}
 	if info.Kind != Host {
 		info.OpenCL = h.CL.Version.String()

@@ -3,6 +3,7 @@ package device
 import (
 	"errors"
 	"fmt"
+	"reflect"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -13,9 +14,10 @@ import (
 // FromMatrix returns a copy of any gonum matrix as an array with two axes.
 // The transpose of a [mat.Dense] is uploaded as it is stored, and viewed with [Array.T].
 func FromMatrix(s *Stream, m mat.Matrix) (Array[float64], error) {
-	switch m := m.(type) {
-	case nil:
+	if isNil(m) {
 		return Array[float64]{}, from("FromMatrix", errors.New("the matrix is nil"))
+	}
+	switch m := m.(type) {
 	case mat.Untransposer:
 		a, err := FromMatrix(s, m.Untranspose())
 		return a.T(), err
@@ -24,44 +26,53 @@ func FromMatrix(s *Stream, m mat.Matrix) (Array[float64], error) {
 		return uploadMatrix(s, "FromMatrix", raw.Data, raw.Rows, raw.Cols, raw.Stride)
 	}
 	rows, cols := m.Dims()
-	return uploadMatrix(s, "FromMatrix", gather(rows, cols, m.At), rows, cols, cols)
+	return gather(s, "FromMatrix", func(i int) float64 { return m.At(i/cols, i%cols) }, rows, cols)
 }
 
 // FromCMatrix returns a copy of any complex gonum matrix as an array with two axes.
 func FromCMatrix(s *Stream, m mat.CMatrix) (Array[complex128], error) {
-	switch m := m.(type) {
-	case nil:
+	if isNil(m) {
 		return Array[complex128]{}, from("FromCMatrix", errors.New("the matrix is nil"))
-	case *mat.CDense:
+	}
+	if m, ok := m.(*mat.CDense); ok {
 		raw := m.RawCMatrix()
 		return uploadMatrix(s, "FromCMatrix", raw.Data, raw.Rows, raw.Cols, raw.Stride)
 	}
 	rows, cols := m.Dims()
-	return uploadMatrix(s, "FromCMatrix", gather(rows, cols, m.At), rows, cols, cols)
+	return gather(s, "FromCMatrix", func(i int) complex128 { return m.At(i/cols, i%cols) }, rows, cols)
 }
 
 // FromVector returns a copy of a gonum vector as an array with one axis.
 func FromVector(s *Stream, v mat.Vector) (Array[float64], error) {
-	if v == nil {
+	if isNil(v) {
 		return Array[float64]{}, from("FromVector", errors.New("the vector is nil"))
 	}
-	a, err := uploadMatrix(s, "FromVector", gather(1, v.Len(), func(_, j int) float64 { return v.AtVec(j) }), 1, v.Len(), v.Len())
-	return a.Index(0, 0), err
+	return gather(s, "FromVector", v.AtVec, v.Len())
 }
 
-func gather[T Element](rows, cols int, at func(i, j int) T) []T {
-	data := make([]T, 0, rows*cols)
-	for i := range rows {
-		for j := range cols {
-			data = append(data, at(i, j))
+// isNil also sees a nil pointer, such as the *mat.Dense of a failed [ToDense].
+func isNil(m any) bool {
+	v := reflect.ValueOf(m)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
+}
+
+// gather uploads the elements that at gives in row-major order. The array comes
+// first, so a sparse matrix too large to fill in is an error and not a crash.
+func gather[T Element](s *Stream, call string, at func(i int) T, shape ...int) (Array[T], error) {
+	v, err := s.engine().Alloc(kernels.TypeOf[T](), shape...)
+	if err == nil {
+		data := make([]T, v.Len())
+		for i := range data {
+			data[i] = at(i)
 		}
+		err = s.engine().Write(v, engine.Flat(data))
 	}
-	return data
+	return adopt[T](call, v, err)
 }
 
 func uploadMatrix[T Element](s *Stream, call string, data []T, rows, cols, stride int) (Array[T], error) {
 	v, err := s.engine().Upload(kernels.TypeOf[T](), engine.Matrix(data, rows, cols, stride), rows, cols)
-	return arrayOf[T](v), from(call, err)
+	return adopt[T](call, v, err)
 }
 
 // ToDense waits for a, which has two axes, and returns a copy as a gonum matrix.
@@ -96,6 +107,14 @@ func toGonum[T Element, M any](s *Stream, call string, a Array[T], rank int, wra
 	}
 	if v.Len() == 0 {
 		return new(M), nil
+	}
+	if v.Len() > v.Buf.Len { // A broadcast may be of any size, so let the device refuse it before make does.
+		packed, err := s.engine().Clone(v)
+		if err != nil {
+			return nil, from(call, err)
+		}
+		defer packed.Buf.Close()
+		v = packed
 	}
 	data := make([]T, v.Len())
 	if err := s.engine().Read(engine.Flat(data), v); err != nil {

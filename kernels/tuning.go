@@ -97,8 +97,13 @@ func ParseTable(data []byte) ([]Choice, error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	var table []Choice
-	err := decoder.Decode(&table)
-	return table, err
+	if err := decoder.Decode(&table); err != nil {
+		return nil, err
+	}
+	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
+		return nil, errors.New("there is text after the table")
+	}
+	return table, nil
 }
 
 // Table returns the shipped tuning table of f.

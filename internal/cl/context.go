@@ -33,7 +33,10 @@ func NewContext(d Device) (*Context, error) {
 }
 
 // Release gives the context back.
-func (c *Context) Release() { release(releaseContext, c.handle) }
+func (c *Context) Release() {
+	defer holdSignals()() // A driver may take its compiler down with its last context.
+	release(releaseContext, c.handle)
+}
 
 // Handles returns the cl_context and the cl_device_id.
 func (c *Context) Handles() (context, device uintptr) { return c.handle, c.Device.id }

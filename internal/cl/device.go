@@ -130,6 +130,7 @@ const (
 	deviceName         = 0x102B
 	deviceVendor       = 0x102C
 	driverVersion      = 0x102D
+	deviceProfile      = 0x102E
 	deviceVersion      = 0x102F
 	deviceExtensions   = 0x1030
 	deviceUnified      = 0x1035
@@ -171,6 +172,7 @@ func (d *Device) describe() error {
 		d.Capability = 10*u32(deviceNVIDIAMajor) + u32(deviceNVIDIAMinor)
 	}
 	available, compiler, littleEndian := u32(deviceAvailable), u32(deviceHasCompiler), u32(deviceLittleEndian)
+	hasLong := str(deviceProfile) != "EMBEDDED_PROFILE" || slices.Contains(extensions, "cles_khr_int64")
 	switch {
 	case len(errs) > 0:
 		return errs[0]
@@ -180,6 +182,8 @@ func (d *Device) describe() error {
 		return errors.New("it has no compiler")
 	case littleEndian == 0:
 		return errors.New("it is big-endian")
+	case !hasLong:
+		return errors.New("it has no 64-bit integers")
 	}
 	return nil
 }

@@ -138,8 +138,12 @@ func (q Queue) Launch(k *Kernel, groups [3]int, size int) error {
 	if k.launched {
 		return enqueueKernel.call(k.words[:]...)
 	}
-	// A CPU runtime compiles on its own threads when a kernel first runs, so
-	// the signal handlers stay held until that launch ends.
+	return q.launchFirst(k)
+}
+
+// launchFirst holds the signal handlers until the launch ends, because a CPU
+// runtime compiles on its own threads when a kernel first runs.
+func (q Queue) launchFirst(k *Kernel) error {
 	releaseSignals := holdSignals()
 	var e uintptr
 	err := enqueueKernel.call(uintptr(q), k.handle, 3, 0, k.words[4], k.words[5], 0, 0, uintptr(unsafe.Pointer(&e)))

@@ -31,12 +31,12 @@ type Queue uintptr
 func (q Queue) Release() { release(releaseQueue, q) }
 
 // Flush hands the queued commands to the device.
-func (q Queue) Flush() error { return flush.call(uintptr(q)) }
+func (q Queue) Flush() error { return flush.callOn(uintptr(q)) }
 
 // Finish waits for the queued commands.
 func (q Queue) Finish() error {
 	defer repairSignals()
-	return finish.call(uintptr(q))
+	return finish.callOn(uintptr(q))
 }
 
 // Marker returns an event that completes with the commands queued so far.

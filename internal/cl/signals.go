@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -15,10 +16,33 @@ import (
 // handler, and is no larger than this.
 type action [32]uintptr
 
+func (a *action) handler() uintptr { return a[0] }
+
+func (a *action) flags() uint32 {
+	if runtime.GOOS == "darwin" {
+		return uint32(uint64(a[1]) >> 32) // After a mask of 4 bytes.
+	}
+	return uint32(a[17]) // After a mask of 128 bytes.
+}
+
+// spoilt reports whether a is a driver's doing, given what the signal had before, and Go's own handler.
+func (a *action) spoilt(sig uintptr, before *action, goHandler uintptr) bool {
+	switch a.handler() {
+	case before.handler():
+		// A handler that was saved and put back with signal(3) has lost SA_ONSTACK.
+		return a.handler() > sigIgnore && a.flags() != before.flags()
+	case goHandler, sigDefault, sigIgnore:
+		// os/signal may have installed these meanwhile, but it leaves SIGSEGV alone.
+		return sig == sigSegv
+	}
+	return true
+}
+
 const (
 	classicSignals = 32
 	sigSegv        = 11
-	sigIgnore      = 1 // SIG_IGN; SIG_DFL is 0.
+	sigDefault     = 0
+	sigIgnore      = 1
 )
 
 var signals struct {
@@ -58,12 +82,12 @@ func repairSignals() {
 	}
 	signals.Lock()
 	defer signals.Unlock()
-	goHandler := signals.saved[sigSegv][0]
+	goHandler := signals.saved[sigSegv].handler()
 	var now action
 	for sig := uintptr(1); sig < classicSignals; sig++ {
+		now = signals.saved[sig] // What stays if the system refuses the question.
 		sigaction(sig, 0, uintptr(unsafe.Pointer(&now)))
-		// These three are what os/signal may have installed meanwhile.
-		if handler := now[0]; handler > sigIgnore && handler != goHandler && handler != signals.saved[sig][0] {
+		if now.spoilt(sig, &signals.saved[sig], goHandler) {
 			sigaction(sig, uintptr(unsafe.Pointer(&signals.saved[sig])), 0)
 		}
 	}

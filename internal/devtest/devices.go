@@ -79,6 +79,14 @@ func Selector(t testing.TB) string {
 	return strconv.Itoa(openCL(t)[0].Index)
 }
 
+// EachOpenCL runs a subtest for each OpenCL device, with the option that selects it.
+func EachOpenCL(t *testing.T, test func(t *testing.T, which device.Option)) {
+	t.Helper()
+	for _, h := range openCL(t) {
+		t.Run(fmt.Sprint(h.Kind, h.Index), func(t *testing.T) { test(t, device.Select(strconv.Itoa(h.Index))) })
+	}
+}
+
 // Open opens a device that closes when the test ends.
 func Open(t testing.TB, opts ...device.Option) *device.Device {
 	t.Helper()

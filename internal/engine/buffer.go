@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -141,18 +142,28 @@ func (s *Stream) tryBlock(size int64) (b *block, collect bool, err error) {
 	if d.IsHost() {
 		return p.add(0, size), false, nil
 	}
-	mem, err := d.context.NewMem(int(size))
-	if err != nil { // Another process may hold what the budget counts on.
-		p.trim(0)
-		if mem, err = d.context.NewMem(int(size)); err != nil {
-			return nil, false, classify(err)
-		}
+	mem, err := d.newMem(size)
+	if err != nil {
+		return nil, errors.Is(err, ErrOutOfMemory), err
 	}
 	b = p.add(mem, size)
 	if collect = p.busyBytes >= p.collectAt; collect {
 		p.collectAt = nextCollection(p.busyBytes)
 	}
 	return b, collect, nil
+}
+
+// newMem needs d.mu.
+func (d *Device) newMem(size int64) (cl.Mem, error) {
+	mem, err := d.context.NewMem(int(size))
+	if err != nil { // Another process may hold what the budget counts on.
+		d.pool.trim(0)
+		mem, err = d.context.NewMem(int(size))
+	}
+	if errors.Is(err, cl.OutOfResources) { // Only from this call does that mean memory.
+		return 0, fmt.Errorf("%w: %w", ErrOutOfMemory, err)
+	}
+	return mem, classify(err)
 }
 
 // MemoryUse returns the bytes that open buffers hold, and that the pool keeps for reuse.

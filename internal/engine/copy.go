@@ -22,6 +22,9 @@ func (s *Stream) Copy(dst, src View) error {
 	if err := CheckOutput("dst", &dst); err != nil || dst.Len() == 0 {
 		return err
 	}
+	if Same(&dst, &src) && dst.Conj == src.Conj {
+		return nil
+	}
 	if Overlap(&dst, &src) {
 		temp, err := s.Clone(src)
 		if err != nil {

@@ -1,11 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -89,15 +87,11 @@ type core struct {
 // Open opens the best device that config allows. A device that fails to open
 // gives way to the next only when nothing was selected.
 func Open(config Config) (*Device, error) {
-	selector := cmp.Or(config.Select, os.Getenv("CLNUM_DEVICE"))
-	if config.Cores != nil {
-		selector = cmp.Or(config.Select, string(kernels.CPU))
-	}
-	found, err := candidates(selector)
+	found, selected, err := config.candidates()
 	if err != nil {
 		return nil, err
 	}
-	for selector == "" && len(found) > 1 {
+	for !selected && len(found) > 1 {
 		d, err := open(found[0], config)
 		if err == nil {
 			return d, nil
@@ -135,7 +129,7 @@ func (d *Device) start() (err error) {
 	if d.config.Pose != nil {
 		d.config.Pose(&d.Target)
 	}
-	d.pool = newPool(d.Target)
+	d.pool = newPool(d.Hardware)
 	d.staging = newStaging()
 	if d.stream, err = d.NewStream(); err != nil {
 		return err
@@ -160,8 +154,13 @@ func (d *Device) limitCores(n int) (err error) {
 // IsHost reports whether d runs Go code and not kernels.
 func (c *core) IsHost() bool { return c.Kind == kernels.Host }
 
-// Stream returns the default stream.
-func (d *Device) Stream() *Stream { return d.stream }
+// Stream returns the default stream, or nil if d is nil.
+func (d *Device) Stream() *Stream {
+	if d == nil {
+		return nil
+	}
+	return d.stream
+}
 
 // Utility returns a stream for the library's own set-up work, such as tables
 // and known-answer checks, which must not wait behind a user's.
@@ -173,7 +172,7 @@ func (d *Device) Context() *cl.Context { return d.context }
 // Err returns an error if d is nil or closed.
 func (d *Device) Err() error {
 	if d == nil {
-		return errors.New("the device is nil")
+		return errNilDevice
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -214,21 +213,16 @@ func (d *Device) Close() error {
 func (c *core) close() error {
 	c.life.Lock()
 	defer c.life.Unlock()
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	if c.closed {
 		return nil
 	}
+	c.mu.Lock()
 	c.closed = true
-	if c.context == nil {
-		c.pool.releaseAll()
-		return nil
-	}
-	var errs []error
-	for _, q := range c.queues {
-		errs = append(errs, q.handle.Finish())
-	}
-	errs = append(errs, c.releaseStaging())
+	c.mu.Unlock()
+	// Nothing more can be queued. The wait is outside mu, or it would stall the process's cleanups.
+	err := c.drain()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	for e := range c.events {
 		e.Release()
 	}
@@ -242,7 +236,20 @@ func (c *core) close() error {
 	for _, q := range c.queues {
 		q.handle.Release()
 	}
-	c.context.Release()
+	if c.context != nil {
+		c.context.Release()
+	}
 	c.events, c.kernels, c.programs = nil, nil, nil
-	return errors.Join(errs...)
+	return err
+}
+
+func (c *core) drain() error {
+	if c.context == nil {
+		return nil
+	}
+	var errs []error
+	for _, q := range c.queues {
+		errs = append(errs, q.handle.Finish())
+	}
+	return errors.Join(append(errs, c.releaseStaging())...)
 }

@@ -18,6 +18,7 @@ var (
 var (
 	errDeviceClosed = fmt.Errorf("the device: %w", ErrClosed)
 	errStreamClosed = fmt.Errorf("the stream: %w", ErrClosed)
+	errNilDevice    = errors.New("the device is nil")
 	errNilStream    = errors.New("the stream is nil")
 	errNoArray      = errors.New("the array is the zero value")
 )

@@ -65,7 +65,7 @@ func (c *core) releaseEvent(handle cl.Event) {
 
 // Wait blocks until e has ended.
 func (e *Event) Wait() error {
-	if e == nil {
+	if e == nil || e.dev == nil {
 		return errNilEvent
 	}
 	d := e.dev

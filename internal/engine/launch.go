@@ -61,6 +61,9 @@ type Grid struct{ Groups, Size int }
 
 // Launch queues k. It follows earlier calls on other streams that use the same buffers.
 func (s *Stream) Launch(k *Kernel, grid Grid, args ...Arg) error {
+	if grid.Groups < 0 || grid.Size < 1 {
+		return fmt.Errorf("kernel %s cannot run %d work-groups of %d", k.name, grid.Groups, grid.Size)
+	}
 	if grid.Size > k.MaxGroup {
 		return fmt.Errorf("kernel %s needs work-groups of %d, and the limit is %d", k.name, grid.Size, k.MaxGroup)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"os"
 	"runtime"
 	"slices"
 	"strconv"
@@ -18,7 +19,7 @@ import (
 // Hardware is a device that can be opened.
 type Hardware struct {
 	kernels.Target
-	Index int
+	Index int       // In [List], or -1 for a host that was opened without asking any driver.
 	CL    cl.Device // Zero for the host.
 }
 
@@ -36,10 +37,8 @@ func List() ([]Hardware, []error) {
 }
 
 func hostTarget() kernels.Target {
-	total := int64(min(memory.TotalMemory(), math.MaxInt))
-	if total == 0 { // The system does not say.
-		total = math.MaxInt
-	}
+	const unreported = 1 << 40 // For a system that does not say. Far more, and make would panic.
+	total := int64(min(cmp.Or(memory.TotalMemory(), unreported), math.MaxInt))
 	return kernels.Target{
 		Kind: kernels.Host, Name: "host (gonum)", ComputeUnits: runtime.GOMAXPROCS(0),
 		Float64: true, Unified: true, Memory: total, MaxAlloc: total,
@@ -72,14 +71,37 @@ func vendorOf(reported string) string {
 	return ""
 }
 
-// candidates returns the hardware that a selector means, best first.
-func candidates(selector string) ([]Hardware, error) {
-	key := strings.ToLower(strings.TrimSpace(selector))
-	if key == string(kernels.Host) {
+// candidates returns the hardware that c allows, best first, and whether the user narrowed it.
+func (c *Config) candidates() (found []Hardware, selected bool, err error) {
+	option := strings.TrimSpace(c.Select)
+	selector := cmp.Or(option, strings.TrimSpace(os.Getenv("CLNUM_DEVICE")))
+	if found, err = matching(selector); err != nil && option == "" {
+		err = fmt.Errorf("CLNUM_DEVICE: %w", err)
+	}
+	if err != nil || c.Cores == nil {
+		return found, selector != "", err
+	}
+	// Cores is an option, so it overrides a variable that means no CPU runtime.
+	if cpus := slices.DeleteFunc(slices.Clone(found), func(h Hardware) bool { return h.Kind != kernels.CPU }); len(cpus) > 0 {
+		found = cpus
+	} else if option == "" {
+		found, err = matching(string(kernels.CPU))
+	}
+	return found, true, err
+}
+
+// matching returns the hardware that a selector means, best first.
+func matching(selector string) ([]Hardware, error) {
+	if strings.EqualFold(selector, string(kernels.Host)) {
 		// No driver is started for this, so it is a way round one that crashes.
 		return []Hardware{{Target: hostTarget(), Index: -1}}, nil
 	}
 	all, problems := List()
+	return choose(all, problems, selector)
+}
+
+func choose(all []Hardware, problems []error, selector string) ([]Hardware, error) {
+	key := strings.ToLower(selector)
 	index, indexErr := strconv.Atoi(key)
 	found := slices.DeleteFunc(slices.Clone(all), func(h Hardware) bool {
 		switch {

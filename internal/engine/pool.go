@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/internal/cl"
-	"github.com/clnum/clnum/kernels"
 )
 
 const (
@@ -35,17 +34,23 @@ type pool struct {
 	serial           uint64
 }
 
-func newPool(t kernels.Target) pool {
-	budget := t.Memory - t.Memory/16 // The rest is for the driver, programs and staging.
+// budget is the memory that arrays may take. The rest is for the driver, programs and staging.
+func (h Hardware) budget() int64 { return h.Memory - h.Memory/16 }
+
+// LargestArray returns the most bytes that one array can have.
+func (h Hardware) LargestArray() int64 { return min(h.MaxAlloc, h.budget()) &^ (smallestBlock - 1) }
+
+func newPool(h Hardware) pool {
 	return pool{
-		budget: budget, maxBlock: min(t.MaxAlloc, budget) &^ (smallestBlock - 1),
+		budget: h.budget(), maxBlock: h.LargestArray(),
 		busy: map[*block]struct{}{}, collectAt: firstCollection,
 	}
 }
 
-// blockSize rounds up to one of eight sizes per power of two, so that nearly equal requests share blocks.
+// blockSize rounds up to one of eight sizes per power of two, so that nearly equal requests share
+// blocks. It never adds more than 1/256 of the budget, or arrays that fit the device would be refused.
 func (p *pool) blockSize(bytes int64) int64 {
-	step := max(int64(1)<<bits.Len64(uint64(bytes))>>4, smallestBlock)
+	step := max(int64(1)<<bits.Len64(uint64(min(bytes, p.budget/32)))>>4, smallestBlock)
 	return min(max((bytes+step-1)/step*step, smallestBlock), p.maxBlock)
 }
 

@@ -49,12 +49,13 @@ func (d *Device) Kernel(p kernels.Program, name string) (*Kernel, error) {
 		program kernels.Program
 		name    string
 	}
+	type programKey kernels.Program
 	return Memo(d, key{p, name}, func() (*Kernel, error) {
 		if err := d.enter(); err != nil {
 			return nil, err
 		}
 		defer d.leave()
-		program, err := Memo(d, p, func() (cl.Program, error) { return d.build(p) })
+		program, err := Memo(d, programKey(p), func() (cl.Program, error) { return d.build(p) })
 		if err != nil {
 			return nil, fmt.Errorf("building %s for %s: %w", p.Name, d.Name, err)
 		}

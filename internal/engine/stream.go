@@ -21,6 +21,9 @@ type Stream struct {
 
 // NewStream returns a stream whose work may overlap that of others.
 func (d *Device) NewStream() (*Stream, error) {
+	if d == nil {
+		return nil, errNilDevice
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.closed {
@@ -51,15 +54,20 @@ func (c *core) takeQueue() (*queue, error) {
 	if c.context != nil {
 		var err error
 		if q.handle, err = c.context.NewQueue(); err != nil {
-			return nil, err
+			return nil, classify(err)
 		}
 	}
 	c.queues = append(c.queues, q)
 	return q, nil
 }
 
-// Device returns the device of s.
-func (s *Stream) Device() *Device { return s.dev }
+// Device returns the device of s. It is nil for a nil stream, and for the zero value.
+func (s *Stream) Device() *Device {
+	if s == nil {
+		return nil
+	}
+	return s.dev
+}
 
 // usable needs dev.mu.
 func (s *Stream) usable() error {
@@ -81,7 +89,7 @@ type Operand struct {
 // Check returns an error unless s is open, and each operand is a valid view of
 // an open buffer on its device.
 func (s *Stream) Check(operands ...Operand) error {
-	if s == nil {
+	if s.Device() == nil {
 		return errNilStream
 	}
 	s.dev.mu.Lock()
@@ -121,7 +129,7 @@ func (s *Stream) enqueue(args []Arg, command func(cl.Queue) error) error {
 				return err
 			}
 			if err := q.order(&b.block.uses, args[i].write); err != nil {
-				return err
+				return classify(err)
 			}
 		}
 	}
@@ -160,7 +168,7 @@ func (s *Stream) LastVariant() string {
 
 // Sync waits for the work queued so far.
 func (s *Stream) Sync() error {
-	if s == nil {
+	if s.Device() == nil {
 		return errNilStream
 	}
 	d := s.dev
@@ -183,7 +191,7 @@ func (s *Stream) Sync() error {
 
 // Close waits for the stream's work and ends it.
 func (s *Stream) Close() error {
-	if s == nil {
+	if s.Device() == nil {
 		return nil
 	}
 	err := s.Sync()

@@ -183,10 +183,13 @@ func (c *core) wait(p *pending) error {
 		return nil
 	}
 	err := p.event.Wait()
-	p.event.Release()
 	if err == nil {
 		c.reached(p.at)
+	} else {
+		// The wait may have failed and not the copy, which must not outlive its memory.
+		_ = p.at.queue.handle.Finish()
 	}
+	p.event.Release()
 	*p = pending{}
 	return err
 }

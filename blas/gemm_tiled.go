@@ -1,0 +1,45 @@
+package blas
+
+import (
+	"fmt"
+
+	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/kernels"
+)
+
+// tiled is a variant that gives each tile of C a work-group: portable or mma.
+type tiled struct {
+	kernel               *engine.Kernel
+	items, height, width int
+	slicing              slicing
+	takesFlags           bool
+}
+
+func newTiled(d *engine.Device, choice *kernels.Choice, t kernels.Type) (*tiled, error) {
+	p := choice.Params
+	kernel, err := d.Kernel(kernels.GemmProgram(choice.Variant, t, p), "gemm")
+	if err != nil {
+		return nil, err
+	}
+	items := kernels.GemmItems(choice.Variant, p)
+	if items > kernel.MaxGroup {
+		return nil, fmt.Errorf("gemm/%s is %w: it needs work-groups of %d, and its registers allow %d", choice.Variant, errUnfit, items, kernel.MaxGroup)
+	}
+	return &tiled{kernel, items, p["BM"], p["BN"], slicingOf(d, p), choice.Variant == kernels.GemmPortable}, nil
+}
+
+func (t *tiled) multiply(s *engine.Stream, p product) error {
+	if slices := t.slicing.slices(p.tiles(t.height, t.width), p.K); slices > 1 {
+		return throughScratch(s, p, slices, func(p product) error { return t.launch(s, p, nil) })
+	}
+	return t.launch(s, p, nil)
+}
+
+// launch computes all of C, or the split variant's tiles that are flagged in only.
+func (t *tiled) launch(s *engine.Stream, p product, only *engine.Buffer) error {
+	grid := engine.Grid{Groups: p.tiles(t.height, t.width), Size: t.items}
+	if t.takesFlags {
+		return p.launch(s, t.kernel, grid, engine.In(only), engine.Int(kernels.SplitSide))
+	}
+	return p.launch(s, t.kernel, grid)
+}

@@ -1,0 +1,136 @@
+// C = alpha·A·B + beta·C on a CPU runtime, for any strides.
+//
+// A work-group is one item on one core. It takes tiles of C by ticket, and computes each alone: it packs
+// a block of B that stays in the level 2 cache, then runs panels of MR rows of A along it, with an
+// MR×(NV vectors) patch of sums in registers. A complex product is the real one of twice the width and
+// depth that packing B as blocks [x y; -y x] gives. Sizes below count reals.
+//
+// WIDTH   reals in a vector
+// MR, NV  the patch: rows, and vectors in a row
+// KC      the depth of a block, a multiple of WIDTH
+// MC      rows of A packed at a time, a multiple of MR
+
+#define PARTS (1 + COMPLEX)
+#define NR (NV * WIDTH)
+#define LINE (64 / (int)sizeof(real))
+#define PITCH (KC + LINE)  // The extra line keeps a panel's rows in different cache sets.
+#if COMPLEX
+#define ONE (scalar)(1, 0)
+#else
+#define ONE (scalar)1
+#endif
+
+typedef JOIN(REAL, WIDTH) vec;
+typedef vec loose_vec __attribute__((aligned(sizeof(real))));
+SCALE_ADD(scale_add_vec, vec)
+
+#if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
+#define TOUCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#else
+#define TOUCH(address) prefetch(address, 1)
+#endif
+
+// Packs rows PITCH apart, and fills the last panel with zeros.
+INLINE void pack_a(__global real *to, __global const scalar *a, long4 layout, int rows, int deep, int conjugate) {
+  __global scalar *out = (__global scalar *)to;
+  if (layout.z == 1 && !conjugate) {
+    for (int i = 0; i < rows; i++) {
+      __global const scalar *row = a + i * layout.y;
+      const int whole = deep * PARTS / WIDTH;
+      for (int v = 0; v < whole; v++) ((__global vec *)(to + i * PITCH))[v] = ((__global const loose_vec *)row)[v];
+      for (int k = whole * WIDTH / PARTS; k < deep; k++) out[i * (PITCH / PARTS) + k] = row[k];
+    }
+  } else {
+    int k = 0;
+    for (; k + 8 <= deep; k += 8)
+      for (int i = 0; i < rows; i++)
+        UNROLL for (int l = k; l < k + 8; l++) out[i * (PITCH / PARTS) + l] = conj_if(conjugate, a[i * layout.y + l * layout.z]);
+    for (; k < deep; k++)
+      for (int i = 0; i < rows; i++) out[i * (PITCH / PARTS) + k] = conj_if(conjugate, a[i * layout.y + k * layout.z]);
+  }
+  for (int i = rows; i % MR; i++)
+    for (int v = 0; v * WIDTH < deep * PARTS; v++) ((__global vec *)(to + i * PITCH))[v] = 0;
+}
+
+// Stores one vector of a row of B, at vector v of a panel's row k.
+INLINE void put_b(__global vec *panel, int k, int v, vec z, int conjugate) {
+#if COMPLEX
+  if (conjugate) z.odd = -z.odd;
+  vec turned;
+  turned.even = -z.odd;
+  turned.odd = z.even;
+  panel[(2 * k + 1) * NV + v] = turned;
+#endif
+  panel[PARTS * k * NV + v] = z;
+}
+
+// Packs panels of NR columns one after another, each row by row, and fills the last with zeros.
+INLINE void pack_b(__global vec *to, __global const scalar *b, long4 layout, int columns, int deep, int conjugate) {
+  const int panel = deep * PARTS * NV, whole = layout.z == 1 ? columns * PARTS / NR : 0;
+  for (int k0 = 0; k0 < deep; k0 += 8)
+    for (int p = 0; p < whole; p++)
+      for (int k = k0; k < min(k0 + 8, deep); k++)
+        UNROLL for (int v = 0; v < NV; v++)
+          put_b(to + p * panel, k, v, ((__global const loose_vec *)(b + k * layout.y))[p * NV + v], conjugate);
+  for (int v = whole * NV; v % NV || v * WIDTH < columns * PARTS; v++) {
+    const int left = columns - v * (WIDTH / PARTS);
+    __global const scalar *from = b + v * (WIDTH / PARTS) * layout.z;
+    for (int k = 0; k < deep; k++) {
+      union { vec whole; scalar at[WIDTH / PARTS]; } z;
+      UNROLL for (int j = 0; j < WIDTH / PARTS; j++) z.at[j] = j < left ? from[k * layout.y + j * layout.z] : (scalar)0;
+      put_b(to + v / NV * panel, k, v % NV, z.whole, conjugate);
+    }
+  }
+}
+
+INLINE void patch(__global const real *a, __global const vec *b, int deep, __global scalar *c, long4 layout,
+                  int rows, int columns, scalar alpha, scalar beta) {
+  vec sum[MR][NV];
+  UNROLL for (int i = 0; i < MR; i++) UNROLL for (int v = 0; v < NV; v++) {
+    sum[i][v] = 0;
+    TOUCH((__global real *)(c + i * layout.y) + v * WIDTH + WIDTH - 1);
+  }
+  _Pragma("unroll 2") for (long k = 0; k < deep; k++) {
+    UNROLL for (int i = 0; i < MR; i++) UNROLL for (int v = 0; v < NV; v++)
+      sum[i][v] = a[i * PITCH + k] * b[k * NV + v] + sum[i][v];
+  }
+  if (rows >= MR && columns * PARTS >= NR && layout.z == 1) {
+    UNROLL for (int i = 0; i < MR; i++) UNROLL for (int v = 0; v < NV; v++) {
+      __global loose_vec *out = (__global loose_vec *)(c + i * layout.y) + v;
+      *out = scale_add_vec(alpha, sum[i][v], is_zero(beta) ? (vec)0 : scale_add_vec(beta, *out, (vec)0));
+    }
+    return;
+  }
+  union { vec vectors[MR][NV]; scalar at[MR][NR / PARTS]; } edge;
+  UNROLL for (int i = 0; i < MR; i++) UNROLL for (int v = 0; v < NV; v++) edge.vectors[i][v] = sum[i][v];
+  for (int i = 0; i < min(rows, MR); i++)
+    for (int j = 0; j < min(columns, NR / PARTS); j++) finish(c + i * layout.y + j * layout.z, edge.at[i][j], alpha, beta);
+}
+
+INLINE void tile(GEMM_ARGS, place at, int height, int width, __global real *packed_a, __global vec *packed_b) {
+  ENTER_TILE(at, height, width);
+  const long blocks = (depth - 1) / (KC / PARTS) + 1;
+  const int even_depth = (depth - 1) / blocks + 1;
+  for (long k = 0; k < depth; k += even_depth) {
+    const int deep = min(depth - k, (long)even_depth);
+    pack_b(packed_b, b + k * b_layout.y, b_layout, columns, deep, conjugate & 2);
+    for (int top = 0; top < rows; top += MC) {
+      const int tall = min(rows - top, MC);
+      pack_a(packed_a, a + top * a_layout.y + k * a_layout.z, a_layout, tall, deep, conjugate & 1);
+      for (int i = 0; i < tall; i += MR)
+        for (int j = 0; j < columns; j += NR / PARTS)
+          patch(packed_a + i * PITCH, packed_b + j * PARTS / WIDTH * deep * PARTS, deep * PARTS,
+                c + (top + i) * c_layout.y + j * c_layout.z, c_layout, tall - i, columns - j, alpha, k ? ONE : beta);
+    }
+  }
+}
+
+// Each group owns `room` reals of `packed`: MC·PITCH for A, then B's block. `ticket` starts at 0.
+__kernel GROUP(1) void gemm(GEMM_ARGS, int height, int width, uint tiles, int tiles_per_ticket,
+                            __global real *packed, long room, volatile __global uint *ticket) {
+  packed += get_group_id(0) * room;
+  for (uint start; (start = atomic_add(ticket, tiles_per_ticket)) < tiles;)
+    for (uint t = start; t < min(start + tiles_per_ticket, tiles); t++)
+      tile(a, a_layout, b, b_layout, c, c_layout, size, slices, conjugate, alpha, beta,
+           place_of(t, size.x, size.y, height, width), height, width, packed, (__global vec *)(packed + MC * PITCH));
+}

@@ -1,0 +1,45 @@
+// The steps before and after a GEMM kernel that some products need.
+//
+// A work-group takes SPAN consecutive elements of its output, in row-major order.
+//
+// ITEMS  work-items in a group
+// SPAN   elements for a group, a multiple of ITEMS
+
+// Runs the statement that follows for each of this item's elements, with its `index`, `matrix`, `row` and `column`.
+#define EACH_ELEMENT(matrices, rows, columns)                                                          \
+  const long start = (long)get_group_id(0) * SPAN + get_local_id(0);                                   \
+  const long end = min(start + SPAN, matrices * rows * columns);                                       \
+  long matrix = start / (rows * columns), row = start / columns % rows, column = start % columns;      \
+  for (long index = start; index < end; index += ITEMS, advance(&matrix, &row, &column, rows, columns))
+
+INLINE void advance(long *matrix, long *row, long *column, long rows, long columns) {
+  if ((*column += ITEMS) < columns) return;
+  *row += *column / columns;
+  *column %= columns;
+  if (*row < rows) return;
+  *matrix += *row / rows;
+  *row %= rows;
+}
+
+// C = alpha·(the sum of `slices` consecutive contiguous matrices, in order) + beta·C. With no slices, C = beta·C.
+__kernel GROUP(ITEMS) void combine(__global const scalar *parts, int slices, __global scalar *c, long4 c_layout,
+                                   long m, long n, long matrices, scalar alpha, scalar beta) {
+  EACH_ELEMENT(matrices, m, n) {
+    scalar sum = 0;
+    _Pragma("unroll 8") for (int s = 0; s < slices; s++) sum += parts[((matrix * slices + s) * m + row) * n + column];
+    finish(c + c_layout.x + row * c_layout.y + column * c_layout.z + matrix * c_layout.w, sum, alpha, beta);
+  }
+}
+
+#if COMPLEX
+// Writes each element x+iy of B as the real block [x y; -y x]. A row of complex numbers, read as reals,
+// times the result is then that row times B. Bit 0 of `conjugate` conjugates that row, and bit 1 B.
+__kernel GROUP(ITEMS) void embed(__global real2 *blocks, __global const scalar *b, long4 b_layout,
+                                 long k, long n, long matrices, int conjugate) {
+  EACH_ELEMENT(matrices, k, n) {
+    const scalar z = conj_if(conjugate & 2, b[b_layout.x + row * b_layout.y + column * b_layout.z + matrix * b_layout.w]);
+    blocks[2 * index - column] = z;
+    blocks[2 * index - column + n] = conjugate & 1 ? (real2)(z.y, -z.x) : (real2)(-z.y, z.x);
+  }
+}
+#endif

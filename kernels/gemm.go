@@ -1,0 +1,114 @@
+package kernels
+
+import (
+	"errors"
+	"maps"
+	"unicode"
+)
+
+// The variants of [Gemm].
+const (
+	GemmPortable = "portable" // OpenCL C 1.2 for any GPU.
+	GemmCPU      = "cpu"      // Packed panels and vector registers.
+	GemmMMA      = "mma"      // float64 on Hopper's matrix units.
+	GemmSplit    = "split"    // float32 as pairs of float16 on Hopper's matrix units.
+)
+
+// Gemm is the family of matrix products. Each variant's source describes its
+// upper-case parameters. These lower-case ones are for the host:
+//
+//	fill   work-groups for each compute unit, below which k is cut into slices
+//	depth  the least depth of a slice
+//	nc     the widest tile of the CPU variant, in reals
+//	share  the fewest multiplications worth giving to another core
+var Gemm = &Family{
+	Name: "gemm",
+	Variants: map[string]func(Target, Type, Params) error{
+		GemmPortable: func(t Target, typ Type, p Params) error {
+			return t.Allows(GemmItems(GemmPortable, p), 2*p["BK"]*(p["BM"]+p["BN"]+2*p["RUN"])*typ.Size())
+		},
+		GemmCPU: func(t Target, _ Type, _ Params) error {
+			if t.Kind != CPU {
+				return errors.New("needs a CPU")
+			}
+			return nil
+		},
+		GemmMMA: func(t Target, typ Type, p Params) error {
+			if !typ.IsDouble() {
+				return errors.New("needs float64 or complex128")
+			}
+			return needsHopper(t, GemmMMA, p)
+		},
+		GemmSplit: func(t Target, typ Type, p Params) error {
+			if typ.IsDouble() || t.PlainArithmetic {
+				return errors.New("needs float32 or complex64, without PlainArithmetic")
+			}
+			return needsHopper(t, GemmSplit, p)
+		},
+	},
+}
+
+// The split variant's blocks, which are fixed by the shape of its instructions.
+const (
+	SplitSide  = 128
+	SplitDepth = 64
+)
+
+func needsHopper(t Target, variant string, p Params) error {
+	if wideLocalBytes(variant, p) > t.WideLocalMemory() {
+		return errors.New("needs an NVIDIA Hopper GPU, and blocks that fit its local memory")
+	}
+	return t.Allows(GemmItems(variant, p), 0)
+}
+
+// GemmItems returns the size of a variant's work-groups.
+func GemmItems(variant string, p Params) int {
+	switch variant {
+	case GemmPortable:
+		return p["BM"] / p["TM"] * (p["BN"] / p["TN"])
+	case GemmMMA:
+		return 32 * (p["BM"] / p["WM"]) * (p["BN"] / p["WN"])
+	case GemmSplit:
+		return 288
+	}
+	return 1
+}
+
+func wideLocalBytes(variant string, p Params) int {
+	switch variant {
+	case GemmMMA:
+		return p["STAGES"] * (p["BM"] + p["BN"]) * 16 * 8
+	case GemmSplit:
+		return p["STAGES"] * (2*SplitSide*SplitDepth*4 + 16) // With two barriers.
+	}
+	return 0
+}
+
+// GemmProgram returns a variant's program. The matrix units' variants take real types only.
+func GemmProgram(variant string, t Type, p Params) Program {
+	files := []string{"blas/gemm.cl"}
+	edit := PTXEdit{LocalBytes: wideLocalBytes(variant, p)}
+	if edit != (PTXEdit{}) {
+		files = append(files, "ptx.cl")
+	}
+	if variant == GemmSplit {
+		files = append(files, "blas/gemm_split_pack.cl")
+	}
+	files = append(files, "blas/gemm_"+variant+".cl")
+	macros := maps.Clone(p) // Rows that differ only for the host share a program.
+	maps.DeleteFunc(macros, func(name string, _ int) bool { return unicode.IsLower(rune(name[0])) })
+	return Program{Name: "gemm/" + variant, Source: Source(t, macros, files...), PTX: edit}
+}
+
+// GemmSteps is the family of element-wise steps around a product.
+var GemmSteps = &Family{
+	Name: "gemm_steps",
+	Variants: map[string]func(Target, Type, Params) error{
+		"spans": func(t Target, _ Type, p Params) error { return t.Allows(p["ITEMS"], 0) },
+	},
+}
+
+// GemmStepsProgram returns the program with the kernels combine and, for a complex type, embed.
+func GemmStepsProgram(t Type, p Params) Program {
+	return Program{Name: "gemm_steps", Source: Source(t, p, "blas/gemm.cl", "blas/gemm_steps.cl")}
+}

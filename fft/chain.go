@@ -32,6 +32,7 @@ type job struct {
 	shape      perAxis
 	strides    [stores]perAxis
 	from       store
+	staging    kernel.Staging
 }
 
 // link is a pass with the buffers and tables that it uses.
@@ -102,15 +103,12 @@ func (j *job) innermostFirst() []int {
 	return axes
 }
 
-// stages splits a transform into as few passes as v allows.
+// stages splits a transform into the passes that v wants.
 func (j *job) stages(v kernel.Variant, length int) []stage {
-	whole := stage{1, length, 1}
-	if single := j.link(whole, j.from, destination, false); length <= v.Longest(single.Across()) {
-		return []stage{whole}
-	}
+	whole := j.link(stage{1, length, 1}, j.from, destination, false)
 	var stages []stage
 	done := 1
-	for _, radix := range dft.Split(length, v.Longest(true)) {
+	for _, radix := range v.Split(&whole.Pass) {
 		stages = append(stages, stage{done, radix, length / done / radix})
 		done *= radix
 	}
@@ -121,8 +119,9 @@ func (j *job) stages(v kernel.Variant, length int) []stage {
 func (j *job) transform(stages []stage, from, to store, inWeights, outWeights tableKey) []link {
 	links := make([]link, len(stages))
 	last := len(stages) - 1
-	// With weights, the destination is shorter than the transform.
-	roomy := to != destination || outWeights.kind == noTable
+	// The last pass can work in place, if the buffer that it writes may take partial results. With weights, the
+	// destination is too short for them.
+	roomy := to != destination || outWeights.kind == noTable && !j.staging.Scratch
 	for i, s := range stages {
 		next := scratchA
 		switch {

@@ -122,7 +122,7 @@ func (p *scheduler) choose(j job) (legs []leg, variant string, err error) {
 		if !c.Covers(shape) {
 			continue
 		}
-		legs, err = p.legs(j, kernel.NewVariant(p.dev.Target, p.typ, c), c.Params["CHUNK_KIB"]<<10/p.typ.Size())
+		legs, err = p.legs(j, kernel.NewVariant(p.dev.Target, p.typ, c))
 		if err == nil || errors.Is(err, engine.ErrOutOfMemory) {
 			return legs, c.Variant, err
 		}
@@ -138,9 +138,10 @@ func (j *job) elements() int {
 	return n
 }
 
-// legs prepares a job. One of several passes is cut along its outermost axis into chunks of about chunk elements,
-// and a remainder.
-func (p *scheduler) legs(j job, v kernel.Variant, chunk int) ([]leg, error) {
+// legs prepares a job. One of several passes is cut along its outermost axis into equal chunks and a remainder.
+func (p *scheduler) legs(j job, v kernel.Variant) ([]leg, error) {
+	j.staging = v.Staging()
+	chunk, total := j.staging.Chunk, j.elements()
 	links, size := j.chain(v)
 	axes := slices.DeleteFunc(j.innermostFirst(), func(axis int) bool { return j.shape[axis] == 1 && axis != j.axis })
 	outermost := axes[len(axes)-1]
@@ -158,6 +159,9 @@ func (p *scheduler) legs(j job, v kernel.Variant, chunk int) ([]leg, error) {
 		}
 		links, l.scratch = j.chain(v)
 		for _, link := range links {
+			if link.Written = l.scratch; link.to == destination {
+				link.Written = total
+			}
 			ready, err := p.prepare(link, v)
 			if err != nil {
 				return nil, err

@@ -42,6 +42,8 @@ func (s setting) inPlaceKernel(name string, length int, macros kernels.Params, f
 //	LONGEST  the most elements in local memory, where the device has room for them
 //	ACROSS   the longest pass across signals
 //	ITEMS    the largest group, where the device allows it
+//
+// CHUNK_KIB gives the [Staging].
 type general struct{ setting }
 
 func checkGeneral(t kernels.Target, typ kernels.Type, p kernels.Params) error {
@@ -54,11 +56,8 @@ func (v general) cells() int {
 	return min(v.params["LONGEST"], v.target.LocalMemory*3/4/v.typ.Size())
 }
 
-func (v general) Longest(across bool) int {
-	if across {
-		return min(v.cells(), v.params["ACROSS"])
-	}
-	return v.cells()
+func (v general) Split(whole *Pass) []int {
+	return splitEvenly(whole, v.cells(), min(v.cells(), v.params["ACROSS"]))
 }
 
 func (v general) Kernel(p *Pass) (Kernel, error) {
@@ -79,12 +78,14 @@ func (v general) Kernel(p *Pass) (Kernel, error) {
 //	TILE_KIB    the most local memory for a bundle of signals, where the device has it
 //	LEAF_KIB    the part of the first-level cache that a block of a bundle may fill
 //	RUN_KIB     the most data that a work-item takes
-//	STREAM_KIB  the size of output from which stores go past the caches
+//	LAST        the length to aim at for the last of several passes, which writes that many streams at once
+//	CHUNK_KIB   the data, for each core, that goes through all passes together
+//	STREAM_KIB  the size of output, for each core, from which stores go past the caches
 type lanes struct{ setting }
 
 func checkLanes(t kernels.Target, typ kernels.Type, p kernels.Params) error {
 	bundle := lanes{setting{t, typ, p}}.bundleBytes()
-	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, 4, 1<<30, "TILE_KIB", "LEAF_KIB", "RUN_KIB", "STREAM_KIB"),
+	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, 4, 1<<20, "TILE_KIB", "LEAF_KIB", "RUN_KIB", "LAST", "STREAM_KIB"),
 		t.Allows(1, 2*largestRadix*bundle))
 }
 
@@ -95,19 +96,45 @@ func (v lanes) lanes() int {
 // bundleBytes is the size of one element of a bundle.
 func (v lanes) bundleBytes() int { return v.lanes() * v.typ.Size() }
 
-// Longest leaves room in local memory for the twiddles, which take a sixteenth as much as the tile and a little more.
-func (v lanes) Longest(bool) int {
+// cells leaves room in local memory for the twiddles, which take a sixteenth as much as the tile and a little more.
+func (v lanes) cells() int {
 	return min(min(v.params["TILE_KIB"]<<10, v.target.LocalMemory*5/8)/v.bundleBytes(), inPlaceLongest)
+}
+
+func (v lanes) cores() int { return max(1, v.target.ComputeUnits) }
+
+// Split takes no more passes than it must. The last is short, and fills whole vectors in the pass before if it can.
+func (v lanes) Split(whole *Pass) []int {
+	even := dft.Split(whole.Length, v.cells())
+	if len(even) == 1 {
+		return even
+	}
+	for _, step := range [...]int{v.lanes(), 1} {
+		for last := ceilDiv(v.params["LAST"], step) * step; last < even[0]; last += step {
+			if whole.Length%last != 0 {
+				continue
+			}
+			if earlier := dft.Split(whole.Length/last, v.cells()); len(earlier) < len(even) {
+				return append(earlier, last)
+			}
+		}
+	}
+	return even
+}
+
+// Staging prefers scratch memory, which stays in the cache from one chunk to the next.
+func (v lanes) Staging() Staging {
+	return Staging{Chunk: v.setting.Staging().Chunk * v.cores(), Scratch: true}
 }
 
 func (v lanes) Kernel(p *Pass) (Kernel, error) {
 	k := v.inPlaceKernel("fft/lanes", p.Length,
-		kernels.Params{"LANES": v.lanes(), "CELLS": v.Longest(false), "LEAF": v.params["LEAF_KIB"] << 10 / v.bundleBytes()},
+		kernels.Params{"LANES": v.lanes(), "CELLS": v.cells(), "LEAF": v.params["LEAF_KIB"] << 10 / v.bundleBytes()},
 		"fft/lanes_memory.cl", "fft/lanes.cl")
 	bundles := ceilDiv(p.Signals(), v.lanes())
-	run := max(1, min(v.params["RUN_KIB"]<<10/(p.Length*v.bundleBytes()), bundles/max(1, v.target.ComputeUnits)))
+	run := max(1, min(v.params["RUN_KIB"]<<10/(p.Length*v.bundleBytes()), bundles/v.cores()))
 	k.GroupSize, k.SignalsPerGroup = 1, run*v.lanes()
-	k.Extra = []int{run, bit(p.Signals()*p.Length*v.typ.Size()>>10 >= v.params["STREAM_KIB"])}
+	k.Extra = []int{run, bit(p.Written*v.typ.Size()>>10 >= v.params["STREAM_KIB"]*v.cores())}
 	return k, nil
 }
 

@@ -3,7 +3,8 @@
 // A group is one work-item. It takes `run` bundles of LANES signals in turn: it gathers a bundle into local memory
 // with a signal in each vector lane, so that the butterflies need no shuffles, transforms it there and scatters it
 // back. Spare lanes of the last bundle repeat its last signal. Local memory is used, and not private, because the
-// runtime states its size, while that of a worker's stack is unknown.
+// runtime states its size, while that of a worker's stack is unknown. Every function that is given local memory must
+// be inlined: otherwise PoCL lets it work on a different copy of the array than the kernel does.
 //
 // CELLS  the longest signal
 // LEAF   the most elements of a bundle that stay in the first-level cache
@@ -44,7 +45,7 @@ INLINE Complex weights(__global const real2 *table, const Bundle *b, long shift,
   return gather(table + shift, &b->index, &b->index, shift, limit);
 }
 
-static void load_bundle(__local Complex *tile, int length, const Pass *pass, const Bundle *b,
+INLINE void load_bundle(__local Complex *tile, int length, const Pass *pass, const Bundle *b,
                         __global const real2 *src, __global const real2 *table) {
   const End in = pass->in;
   const int whole = count_below(in.limit, b->greatest_index, pass->span, length);
@@ -68,7 +69,7 @@ static void load_bundle(__local Complex *tile, int length, const Pass *pass, con
 }
 
 // Runs the stages depth first: each block of at most LEAF elements is finished before the next is begun.
-static void transform(__local Complex *tile, int length, ulong radices, __global const real2 *restrict roots) {
+INLINE void transform(__local Complex *tile, int length, ulong radices, __global const real2 *restrict roots) {
   int leaf = length;
   for (ulong rest = radices; leaf > LEAF; rest >>= RADIX_BITS) leaf /= first_radix(rest);
   for (int start = 0; start < length; start += leaf) {
@@ -84,7 +85,7 @@ static void transform(__local Complex *tile, int length, ulong radices, __global
 }
 
 // Sets powers[i] to root number index·unit·i for i below count, looking up only the powers of two.
-static void fill_powers(__local Complex *powers, int count, int unit, const Pass *pass, const Bundle *b,
+INLINE void fill_powers(__local Complex *powers, int count, int unit, const Pass *pass, const Bundle *b,
                         __global const real2 *table) {
   powers[0] = from_pair((real2)(1, 0));
   for (int top = 1; top < count; top *= 2) {
@@ -95,7 +96,7 @@ static void fill_powers(__local Complex *powers, int count, int unit, const Pass
   }
 }
 
-static void store_bundle(__local Complex *tile, __local Complex *powers, int length,
+INLINE void store_bundle(__local Complex *tile, __local Complex *powers, int length,
                          __global const int *restrict order, const Pass *pass, const Bundle *b, __global real2 *dst,
                          __global const real2 *table, bool streaming) {
   const End out = pass->out;

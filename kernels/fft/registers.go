@@ -23,7 +23,7 @@ import (
 //	WIDE     1 to use local memory beyond what OpenCL C may declare
 //	SPARE    if not 0, the registers that a work-item may have besides its elements; fewer let more groups run at once
 //
-// WIDE and SPARE need a PTX edit.
+// WIDE and SPARE need a PTX edit. CHUNK_KIB gives the [Staging].
 type registers struct{ setting }
 
 func checkRegisters(t kernels.Target, _ kernels.Type, p kernels.Params) error {
@@ -35,11 +35,8 @@ func checkRegisters(t kernels.Target, _ kernels.Type, p kernels.Params) error {
 		inRange(p, largestRadix, 1<<16, "LONGEST", "ACROSS", "TILE"), t.Allows(p["ITEMS"], 0))
 }
 
-func (v registers) Longest(across bool) int {
-	if across {
-		return v.params["ACROSS"]
-	}
-	return v.params["LONGEST"]
+func (v registers) Split(whole *Pass) []int {
+	return splitEvenly(whole, v.params["LONGEST"], v.params["ACROSS"])
 }
 
 // crew is how a group's work-items share the stages of a pass.

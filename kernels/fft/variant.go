@@ -19,10 +19,6 @@ const (
 )
 
 // Family is the FFT's variants. A job's shape is the length of an axis, and the number of signals along it.
-//
-// Besides its own parameters, each variant takes CHUNK_KIB: a transform of several passes finishes about that much
-// data before it starts on more, so that later passes find it in the cache and scratch memory stays small. Zero is
-// no limit.
 var Family = &kernels.Family{
 	Name: "fft",
 	Variants: map[string]func(kernels.Target, kernels.Type, kernels.Params) error{
@@ -34,10 +30,21 @@ var Family = &kernels.Family{
 
 // Variant is a way to compute passes on one device and type.
 type Variant interface {
-	// Longest returns the greatest length of a pass, which may depend on [Pass.Across].
-	Longest(across bool) int
+	// Split returns the lengths of the passes that compute whole, in order. Their product is its length.
+	Split(whole *Pass) []int
+	// Staging says how those passes hand their data on.
+	Staging() Staging
 	// Kernel returns the kernel for p, whose length has no prime factor above LargestPrime.
 	Kernel(p *Pass) (Kernel, error)
+}
+
+// Staging is how the passes of a transform hand their data on.
+type Staging struct {
+	// Chunk is about how many elements go through all the passes before more are begun, so that later passes find
+	// them in the cache and scratch memory stays small. Zero is no limit.
+	Chunk int
+	// Scratch keeps partial results in scratch memory even where the destination has room for them.
+	Scratch bool
 }
 
 // NewVariant returns the variant of one of Family's choices.
@@ -58,6 +65,18 @@ type setting struct {
 	target kernels.Target
 	typ    kernels.Type
 	params kernels.Params
+}
+
+// Staging is that of the GPU variants.
+func (s setting) Staging() Staging { return Staging{Chunk: s.params["CHUNK_KIB"] << 10 / s.typ.Size()} }
+
+// splitEvenly is the Split of a variant with these longest passes along and across signals. The passes of a long
+// transform all run across.
+func splitEvenly(whole *Pass, along, across int) []int {
+	if whole.Length <= along && !whole.Across() {
+		return []int{whole.Length}
+	}
+	return dft.Split(whole.Length, across)
 }
 
 // Kernel is the kernel "fft" of a program, and how to launch it. Its arguments are the source, the destination,

@@ -1,6 +1,7 @@
 package blas
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/clnum/clnum/internal/engine"
@@ -30,7 +31,10 @@ func newTiled(d *engine.Device, choice *kernels.Choice, t kernels.Type) (*tiled,
 
 func (t *tiled) multiply(s *engine.Stream, p product) error {
 	if slices := t.slicing.slices(p.tiles(t.height, t.width), p.K); slices > 1 {
-		return throughScratch(s, p, slices, func(p product) error { return t.launch(s, p, nil) })
+		err := throughScratch(s, p, slices, func(p product) error { return t.launch(s, p, nil) })
+		if !errors.Is(err, engine.ErrOutOfMemory) {
+			return err
+		}
 	}
 	return t.launch(s, p, nil)
 }

@@ -1,0 +1,2 @@
+// Package parallel shares a loop among all cores.
+package parallel

@@ -1,0 +1,146 @@
+package peer
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/clnum/clnum/device"
+)
+
+// null is a null pointer.
+const null = uintptr(0)
+
+// Settings say where peers run.
+type Settings struct {
+	// Device is the hardware for the OpenCL and CUDA peers. The former queue work in its context.
+	Device *device.Device
+	// PlanTime limits FFTW's search for each plan.
+	PlanTime time.Duration
+}
+
+// Loader finds one library.
+type Loader struct {
+	Name string
+	// Load returns the library, or says why it cannot serve.
+	Load func(Settings) (*Peer, error)
+}
+
+// Loaders returns every known library.
+func Loaders() []Loader {
+	return []Loader{
+		{"OpenBLAS", loadOpenBLAS}, {"FFTW", loadFFTW},
+		{"CLBlast", loadCLBlast}, {"clFFT", loadCLFFT},
+		{"cuBLAS", loadCuBLAS}, {"cuFFT", loadCuFFT},
+	}
+}
+
+// Peer is a loaded library. It serves one goroutine, and one [Run] at a time.
+type Peer struct {
+	About  string // Its version and set-up.
+	OnHost bool   // It works in host memory.
+
+	memory func() (memory, error)
+	blas   func(r BLAS, operands []uintptr) (plan, error)
+	fft    func(r FFT, operands []uintptr) (plan, error)
+	unload func() error
+}
+
+// plan is a routine that is bound to its operands.
+type plan struct {
+	call    func() error
+	release func() error
+	note    string
+}
+
+// Offers reports whether p has routines of the kind of r.
+func (p *Peer) Offers(r Routine) bool {
+	switch r.(type) {
+	case BLAS:
+		return p.blas != nil
+	case FFT:
+		return p.fft != nil
+	}
+	return false
+}
+
+// Close releases what the library holds. It comes before the device closes.
+func (p *Peer) Close() error {
+	if p.unload == nil {
+		return nil
+	}
+	return p.unload()
+}
+
+// Run is a routine that is ready to call. The goroutine that started it must make every call, and close it.
+type Run struct {
+	memory memory
+	plan   plan
+}
+
+// Start plans a routine that p offers, on its own copy of the operands.
+func (p *Peer) Start(r Routine, operands [][]byte) (*Run, error) {
+	m, err := p.memory()
+	if err != nil {
+		return nil, err
+	}
+	run := &Run{memory: m}
+	if err := run.start(p, r, operands); err != nil {
+		return nil, errors.Join(err, run.Close())
+	}
+	return run, nil
+}
+
+func (r *Run) start(p *Peer, routine Routine, operands [][]byte) (err error) {
+	addresses := make([]uintptr, len(operands))
+	for i, data := range operands {
+		if addresses[i], err = r.memory.alloc(len(data)); err != nil {
+			return fmt.Errorf("allocating: %w", err)
+		}
+	}
+	switch routine := routine.(type) {
+	case BLAS:
+		r.plan, err = p.blas(routine, addresses)
+	case FFT:
+		r.plan, err = p.fft(routine, addresses)
+	}
+	if err != nil {
+		return err
+	}
+	// The data comes last, because FFTW's planner overwrites the arrays.
+	for i, data := range operands {
+		if err := r.Write(i, data); err != nil {
+			return err
+		}
+	}
+	return r.Wait()
+}
+
+// Note says what a reader of the timing should know about the plan, if anything.
+func (r *Run) Note() string { return r.plan.note }
+
+// Call queues the routine once.
+func (r *Run) Call() error { return r.memory.queue(r.plan.call) }
+
+// Wait waits for the calls so far.
+func (r *Run) Wait() error { return r.memory.wait() }
+
+// Write replaces an operand.
+func (r *Run) Write(operand int, data []byte) error { return r.memory.write(operand, data) }
+
+// Read waits, and copies an operand to data.
+func (r *Run) Read(operand int, data []byte) error {
+	if err := r.Wait(); err != nil {
+		return err
+	}
+	return r.memory.read(operand, data)
+}
+
+// Close frees the plan and the operands, and returns once the library is idle.
+func (r *Run) Close() error {
+	err := r.Wait()
+	if r.plan.release != nil {
+		err = errors.Join(err, r.plan.release())
+	}
+	return errors.Join(err, r.memory.close())
+}

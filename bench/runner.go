@@ -1,0 +1,223 @@
+package bench
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/kernels"
+)
+
+// Result is the outcome of one case. Its JSON form is a line of the command's output.
+type Result struct {
+	Case    string `json:"case"`
+	Device  string `json:"device"`
+	Variant string `json:"variant"`
+	Accuracy
+	*Timing // Nil unless the case was timed.
+
+	Failure string `json:"failure,omitempty"` // Why clnum's result is wrong or missing.
+	Skipped string `json:"skipped,omitempty"` // Why the device cannot take the case.
+}
+
+// Timing is how long a case takes. Ratios between its times are fair, since one method measures all.
+type Timing struct {
+	Seconds              float64 `json:"seconds"`              // A warm call on data that is in place.
+	SecondsWithTransfers float64 `json:"secondsWithTransfers"` // The same from Go slices to a Go slice.
+	SecondsFirstCall     float64 `json:"secondsFirstCall"`     // Planning and building included, transfers not.
+	Rate                 float64 `json:"rate"`
+	Unit                 string  `json:"unit"`
+
+	Peers      map[string]float64 `json:"peers"`               // Seconds, like Seconds.
+	PeerErrors map[string]Number  `json:"peerErrors"`          // Like [Accuracy.Error].
+	PeerNotes  map[string]string  `json:"peerNotes,omitempty"` // Why a time is missing, or how to read it.
+}
+
+// Runner runs cases on one piece of hardware. It serves one goroutine, and [clnum.Use] must not be in force.
+type Runner struct {
+	selector string
+	variants map[string]string
+	base     *device.Device
+	forced   map[string]*device.Device // The hardware is opened once more for each variant that a case forces.
+}
+
+// Open opens the device that selector names, as [device.Select] does. variants maps a family of kernels to the
+// variant that it must use, unless a case names its own.
+func Open(selector string, variants map[string]string) (*Runner, error) {
+	for family, variant := range variants {
+		if err := CheckVariant(family, variant); err != nil {
+			return nil, err
+		}
+	}
+	r := &Runner{selector: selector, variants: variants, forced: map[string]*device.Device{}}
+	var err error
+	if r.base, err = r.open(variants); err != nil {
+		return nil, err
+	}
+	if r.Info().Kind == device.Host && len(variants) > 0 {
+		return nil, errors.Join(errors.New("the host has no variants to force"), r.Close())
+	}
+	return r, nil
+}
+
+func (r *Runner) open(variants map[string]string) (*device.Device, error) {
+	return device.Open(device.Select(r.selector), func(c *engine.Config) { c.Variants = variants })
+}
+
+// Info describes the device.
+func (r *Runner) Info() device.Info { return r.base.Info() }
+
+func (r *Runner) target() kernels.Target { return (*engine.Handle)(r.base).Device().Target }
+
+// Close closes the device.
+func (r *Runner) Close() error {
+	err := r.base.Close()
+	for _, dev := range r.forced {
+		err = errors.Join(err, dev.Close())
+	}
+	return err
+}
+
+// variantFor returns the variant that must serve p, if any.
+func (r *Runner) variantFor(p *problem) string { return cmp.Or(p.variant, r.variants[p.family.Name]) }
+
+func (r *Runner) deviceFor(p *problem) (*device.Device, error) {
+	if p.variant == "" {
+		return r.base, nil
+	}
+	key := p.family.Name + "/" + p.variant
+	if r.forced[key] == nil {
+		variants := map[string]string{}
+		maps.Copy(variants, r.variants)
+		variants[p.family.Name] = p.variant
+		dev, err := r.open(variants)
+		if err != nil {
+			return nil, err
+		}
+		r.forced[key] = dev
+	}
+	return r.forced[key], nil
+}
+
+// unable says why the device cannot take p, if so.
+func (r *Runner) unable(p *problem) error {
+	t := r.target()
+	var total int64
+	for _, op := range p.operands {
+		total += int64(op.bytes())
+		if p.onDevice != nil && (int64(op.bytes()) > t.MaxAlloc || total > t.Memory) {
+			return device.ErrOutOfMemory
+		}
+		if p.onDevice != nil && op.typ.IsDouble() && !t.Float64 {
+			return device.ErrNoFloat64
+		}
+	}
+	variant := r.variantFor(p)
+	if variant == "" {
+		return nil
+	}
+	if t.Kind == kernels.Host {
+		return errors.New("the host has no variants")
+	}
+	_, err := p.family.Choices(t, p.operands[0].typ, nil, variant)
+	return err
+}
+
+// trial is one case with its data.
+type trial struct {
+	*problem
+	operands data
+	result   []byte // Each contender in turn leaves its output here.
+}
+
+func newTrial(p *problem) trial {
+	return trial{p, p.generate(), make([]byte, p.operands[p.last()].bytes())}
+}
+
+// Check runs a case once, and compares the result with the reference.
+func (r *Runner) Check(c Case) Result {
+	result, _ := r.run(c, 0)
+	return result
+}
+
+// run checks a case, and times it unless limit is 0. The trial is for peers to repeat.
+func (r *Runner) run(c Case, limit time.Duration) (Result, trial) {
+	result := Result{Case: c.Name, Device: r.base.String(), Accuracy: unknownAccuracy}
+	if err := r.unable(c.problem); err != nil {
+		result.Skipped = err.Error()
+		return result, trial{}
+	}
+	t := newTrial(c.problem)
+	if err := r.attempt(t, limit, &result); err != nil {
+		result.Failure = err.Error()
+	}
+	return result, t
+}
+
+func (r *Runner) attempt(t trial, limit time.Duration, result *Result) (err error) {
+	dev, err := r.deviceFor(t.problem)
+	if err != nil {
+		return err
+	}
+	sub, err := newSubject(dev, t.problem, t.operands, t.result)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, sub.close()) }()
+	if err := sub.wait(); err != nil {
+		return err
+	}
+	first, err := sub.round(1)
+	if err != nil {
+		return err
+	}
+	result.Variant = sub.variant()
+	if forced := r.variantFor(t.problem); forced != "" && t.onDevice != nil && result.Variant != forced {
+		return fmt.Errorf("the variant %s served in place of %s", result.Variant, forced)
+	}
+	if limit == 0 {
+		err = sub.fetch()
+	} else {
+		result.Timing, err = timeSubject(sub, t.problem, first, limit)
+	}
+	if err != nil {
+		return err
+	}
+	result.Accuracy = t.assess(t.operands, t.result)
+	return result.err()
+}
+
+// timeSubject ends with a round trip, so the result that is judged comes from a warm call.
+func timeSubject(sub *subject, p *problem, first, limit time.Duration) (*Timing, error) {
+	seconds, err := sub.seconds(limit)
+	if err != nil {
+		return nil, err
+	}
+	withTransfers := seconds
+	if err := sub.roundTrip(); err != nil {
+		return nil, err
+	}
+	if p.onDevice != nil {
+		if withTransfers, err = (timer{sub.roundTrip, nothing}).seconds(limit / 2); err != nil {
+			return nil, err
+		}
+	}
+	return &Timing{
+		Seconds: seconds, SecondsWithTransfers: withTransfers, SecondsFirstCall: first.Seconds(),
+		Rate: p.work / seconds / 1e9, Unit: p.unit,
+	}, nil
+}
+
+// usableVariants returns the variants that the device can run p with.
+func (r *Runner) usableVariants(p *problem) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.family.Variants)), func(variant string) bool {
+		forced := *p
+		forced.variant = variant
+		return r.unable(&forced) != nil
+	})
+}

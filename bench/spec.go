@@ -1,0 +1,148 @@
+package bench
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clnum/clnum/kernels"
+	fftkernels "github.com/clnum/clnum/kernels/fft"
+)
+
+// routine is one operation on one element type.
+type routine struct {
+	family   *kernels.Family
+	options  []string // Besides variant.
+	describe func(spec) (*problem, error)
+}
+
+var routines = map[string]routine{
+	"sgemm": {kernels.Gemm, gemmOptions, describeGemm[float32]},
+	"dgemm": {kernels.Gemm, gemmOptions, describeGemm[float64]},
+	"cgemm": {kernels.Gemm, gemmOptions, describeGemm[complex64]},
+	"zgemm": {kernels.Gemm, gemmOptions, describeGemm[complex128]},
+	"mul":   {kernels.Gemm, nil, describeMul},
+	"cfft":  {fftkernels.Family, fftOptions, describeFFT[complex64]},
+	"zfft":  {fftkernels.Family, fftOptions, describeFFT[complex128]},
+}
+
+// spec is a case's name, taken apart.
+type spec struct {
+	routine
+	sizes   []int
+	batch   int
+	variant string
+	flags   []string
+}
+
+func (s spec) has(flag string) bool { return slices.Contains(s.flags, flag) }
+
+const (
+	variantOption = "/variant="
+	// maxElements keeps products of sizes far from overflow, and each size within a C int.
+	maxElements = 1<<31 - 1
+)
+
+// parse returns the work that a name stands for. It makes no data.
+func parse(name string) (*problem, error) {
+	s, err := parseSpec(name)
+	var p *problem
+	if err == nil {
+		p, err = s.problem()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("case %q: %w", name, err)
+	}
+	return p, nil
+}
+
+func (s spec) problem() (*problem, error) {
+	p, err := s.describe(s)
+	if err != nil {
+		return nil, err
+	}
+	p.spec = s
+	for _, op := range p.operands {
+		if product(op.shape) > maxElements {
+			return nil, fmt.Errorf("an operand of shape %v has more than %d elements", op.shape, maxElements)
+		}
+	}
+	return p, nil
+}
+
+func parseSpec(name string) (s spec, err error) {
+	parts := strings.Split(name, "/")
+	var known bool
+	if s.routine, known = routines[parts[0]]; !known {
+		return s, fmt.Errorf("the routines are %s", keys(routines))
+	}
+	if len(parts) < 2 {
+		return s, errors.New("it needs sizes, as in sgemm/512x256x64 or zfft/1024")
+	}
+	for text := range strings.SplitSeq(parts[1], "x") {
+		size, err := parseSize(text)
+		if err != nil {
+			return s, err
+		}
+		s.sizes = append(s.sizes, size)
+	}
+	s.batch = 1
+	for _, option := range parts[2:] {
+		if err := s.set(option); err != nil {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
+func (s *spec) set(option string) (err error) {
+	key, value, _ := strings.Cut(option, "=")
+	switch {
+	case key == "variant":
+		s.variant, err = value, CheckVariant(s.family.Name, value)
+	case key == "batch" && slices.Contains(s.options, key):
+		s.batch, err = parseSize(value)
+	case slices.Contains(s.options, option):
+		s.flags = append(s.flags, option)
+	default:
+		err = fmt.Errorf("%q is not among its options: %s", option, strings.Join(slices.Concat(s.options, []string{"variant"}), ", "))
+	}
+	return err
+}
+
+func parseSize(text string) (int, error) {
+	size, err := strconv.Atoi(text)
+	if err != nil || size < 1 || size > maxElements {
+		return 0, fmt.Errorf("%q is not a size from 1 to %d", text, maxElements)
+	}
+	return size, nil
+}
+
+// CheckVariant returns an error unless a family of kernels of this name has the variant.
+func CheckVariant(family, variant string) error {
+	families := map[string]*kernels.Family{}
+	for _, r := range routines {
+		families[r.family.Name] = r.family
+	}
+	f, ok := families[family]
+	if !ok {
+		return fmt.Errorf("there is no family %q, only %s", family, keys(families))
+	}
+	if _, ok := f.Variants[variant]; !ok {
+		return fmt.Errorf("%s has no variant %q, only %s", family, variant, keys(f.Variants))
+	}
+	return nil
+}
+
+func keys[V any](m map[string]V) string { return strings.Join(slices.Sorted(maps.Keys(m)), ", ") }
+
+func product(sizes []int) float64 {
+	p := 1.0
+	for _, size := range sizes {
+		p *= float64(size)
+	}
+	return p
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clnum/clnum/bench"
+)
+
+// selection holds the flags that check and bench share.
+type selection struct {
+	device   string
+	variants map[string]string
+	pattern  *regexp.Regexp
+	named    []bench.Case
+	list     bool
+	json     bool
+}
+
+func defineSelection(flags *flag.FlagSet) *selection {
+	s := &selection{variants: map[string]string{}}
+	flags.StringVar(&s.device, "device", "", "gpu, cpu, host, an index or part of a name (default CLNUM_DEVICE, then the best)")
+	flags.BoolVar(&s.list, "list", false, "print the names of the cases, and run none")
+	flags.BoolVar(&s.json, "json", false, "print one JSON object for each case")
+	flags.Func("run", "keep the cases whose names match this `regexp`", func(text string) (err error) {
+		s.pattern, err = regexp.Compile(text)
+		return err
+	})
+	flags.Func("case", "run these `cases`, separated by commas, in place of the usual ones; e.g. sgemm/2048x512x64", func(text string) error {
+		for _, name := range commaList(text) {
+			c, err := bench.NewCase(name)
+			if err != nil {
+				return err
+			}
+			s.named = append(s.named, c)
+		}
+		return nil
+	})
+	flags.Func("variant", "force a `family=variant`, such as gemm=portable; may be repeated", func(text string) error {
+		family, variant, ok := strings.Cut(text, "=")
+		if !ok {
+			return errors.New("it must be family=variant")
+		}
+		s.variants[family] = variant
+		return bench.CheckVariant(family, variant)
+	})
+	return s
+}
+
+func commaList(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// with opens the device, and gives do the chosen cases, unless they are only to be listed.
+func (s *selection) with(con console, usual func(*bench.Runner) []bench.Case, do func(*bench.Runner, []bench.Case) error) (err error) {
+	runner, err := bench.Open(s.device, s.variants)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, runner.Close()) }()
+	cases := s.named
+	if len(cases) == 0 {
+		cases = usual(runner)
+	}
+	if s.pattern != nil {
+		cases = slices.DeleteFunc(cases, func(c bench.Case) bool { return !s.pattern.MatchString(c.Name) })
+	}
+	if len(cases) == 0 {
+		return usageError{fmt.Errorf("no case matches %q; -list shows them, and -case runs any other", s.pattern)}
+	}
+	if s.list {
+		for _, c := range cases {
+			fmt.Fprintln(con.out, c.Name)
+		}
+		return nil
+	}
+	info := runner.Info()
+	s.remark(con, "%-9s %s (%s, %d units) %s", "device", info.Name, info.Kind, info.ComputeUnits, info.Driver)
+	return do(runner, cases)
+}
+
+// remark prints a line that belongs with the table, but must stay out of JSON.
+func (s *selection) remark(con console, format string, args ...any) {
+	w := con.out
+	if s.json {
+		w = con.log
+	}
+	fmt.Fprintln(w, strings.TrimRight(fmt.Sprintf(format, args...), " "))
+}
+
+// report runs each case and prints its result. It returns an error if any fails, or if none could run.
+func (s *selection) report(con console, cases []bench.Case, table bench.Table, p progress, run func(bench.Case) bench.Result) error {
+	if !s.json {
+		fmt.Fprint(con.out, "\n", table.Heading())
+	}
+	var failed, skipped int
+	for _, c := range cases {
+		p.begin(c.Name)
+		result := run(c)
+		p.end()
+		if result.Failure != "" {
+			failed++
+		} else if result.Skipped != "" {
+			skipped++
+		}
+		var err error
+		if s.json {
+			err = json.NewEncoder(con.out).Encode(result)
+		} else {
+			_, err = fmt.Fprint(con.out, table.Rows(result))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	s.remark(con, "\n%d within their bounds, %d failed, %d skipped", len(cases)-failed-skipped, failed, skipped)
+	switch {
+	case failed > 0:
+		return fmt.Errorf("%d of %d cases failed", failed, len(cases))
+	case skipped == len(cases):
+		return errors.New("the device could run none of the cases")
+	}
+	return nil
+}

@@ -22,8 +22,8 @@ linters:
         - fmt.Fprintln
     misspell:
       locale: UK
-      # Names that Go's library and OpenCL spell the American way.
-      ignore-rules: [color, colors, gray, center, initialize, synchronize, normalize]
+      # Names that Go's library, gonum and OpenCL spell the American way.
+      ignore-rules: [factorize, color, colors, gray, center, initialize, synchronize, normalize]
   exclusions:
     rules:
       # Closing an array, plan or input file on the way out has no error worth handling.

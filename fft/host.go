@@ -48,7 +48,7 @@ func (h *host[T]) forward(s *engine.Stream, dst, src *engine.View) (err error) {
 		h.transformAxis(to, from, axis)
 		from = to
 	}
-	return s.Submit("gonum")
+	return s.Submit("host")
 }
 
 func (h *host[T]) transformAxis(dst, src hostView[T], axis int) {

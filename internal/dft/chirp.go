@@ -17,13 +17,18 @@ type Chirp struct {
 }
 
 // ChirpLength returns the length of the convolution that serves a transform of length n.
+//
+// It is nearly a power of two. gonum's butterflies of 3 and 5 have constants of only 15 digits, whose errors add up
+// through the three transforms, and pass the bound at a length such as 3^7.
 func ChirpLength(n int) int {
-	// A power of two takes fewer stages, which is worth a little more data.
 	least := 2*n - 1
-	if power := 1 << bits.Len(uint(least-1)); power-least <= least/8 {
-		return power
+	power := 1 << bits.Len(uint(least-1))
+	for _, sixteenths := range [...]int{9, 10, 12} {
+		if m := power / 16 * sixteenths; m >= least {
+			return m
+		}
 	}
-	return NextSmooth(least)
+	return power
 }
 
 // NewChirp returns the tables for length n.

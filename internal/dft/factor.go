@@ -81,18 +81,3 @@ func divisors(primes []int) []int {
 	}
 	return all
 }
-
-// NextSmooth returns the smallest number of at least n whose prime factors are 2, 3 and 5.
-func NextSmooth(n int) int {
-	best := 2 * n
-	for fives := 1; fives < best; fives *= 5 {
-		for odd := fives; odd < best; odd *= 3 {
-			m := odd
-			for m < n {
-				m *= 2
-			}
-			best = min(best, m)
-		}
-	}
-	return best
-}

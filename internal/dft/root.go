@@ -8,7 +8,7 @@ import (
 // quarterPiLow is the part of π/4 that float64 cannot hold.
 const quarterPiLow = 3.061616997868383e-17
 
-// Root returns exp(-2πi·k/n) for k ≥ 0, each part within about one unit in the last place.
+// Root returns exp(-2πi·k/n) for k ≥ 0, each part within one unit in the last place.
 func Root(k, n int) complex128 {
 	// Integer arithmetic folds the angle into [0, π/4], so that symmetric roots agree to the bit
 	// and those on the axes are exact.
@@ -30,15 +30,34 @@ func Root(k, n int) complex128 {
 	return complex(cos, sin)
 }
 
-// sincosOctant returns the sine and cosine of π/4·num/den. The angle is carried in two words, because its rounding
-// would otherwise be the largest error.
+// inverseFactorials holds 1/k!, as far as the series need it for angles up to π/4.
+var inverseFactorials = func() (table [20]float64) {
+	factorial := 1.0
+	for k := range table {
+		factorial *= float64(max(k, 1))
+		table[k] = 1 / factorial
+	}
+	return table
+}()
+
+// sincosOctant returns the sine and cosine of π/4·num/den. math.Sincos of the rounded angle can be off by two units in
+// the last place, so this sums the series with the angle and the leading terms carried in two words.
 func sincosOctant(num, den float64) (sin, cos float64) {
 	q := num / den
-	qLow := math.FMA(-q, den, num) / den
-	angle := float64(q * (math.Pi / 4))
-	low := math.FMA(q, math.Pi/4, -angle) + q*quarterPiLow + qLow*(math.Pi/4)
-	sin, cos = math.Sincos(angle)
-	return sin + low*cos, cos - low*sin
+	x := float64(q * (math.Pi / 4))
+	xLow := math.FMA(q, math.Pi/4, -x) + q*quarterPiLow + math.FMA(-q, den, num)/den*(math.Pi/4)
+	square := float64(x * x)
+	squareLow := math.FMA(x, x, -square)
+
+	var sinTail, cosTail float64 // 1/3! - x²/5! + …, and 1/4! - x²/6! + …
+	for k := len(inverseFactorials) - 2; k >= 4; k -= 2 {
+		sinTail = inverseFactorials[k-1] - square*sinTail
+		cosTail = inverseFactorials[k] - square*cosTail
+	}
+	cosHead := 1 - square/2
+	cosLow := (1 - cosHead - square/2) - squareLow/2
+	sin = x + (xLow*cosHead - x*square*sinTail)
+	return sin, cosHead + (cosLow - xLow*sin + square*square*cosTail)
 }
 
 // Roots returns Root(k, n) for every k below n.

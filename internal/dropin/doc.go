@@ -1,0 +1,12 @@
+// Package dropin implements gonum's interfaces on Go slices. It holds no
+// numerics: each routine checks its arguments, chooses host or device, and
+// hands over to gonum or to a package that works on device arrays.
+//
+// A routine is put together from three shared parts. A [Route] says whether a
+// call of a given [Cost] is worth the device. [Route.Run] stages the operands
+// of a [Job], and leaves every input as it was if anything fails. The routine
+// then finishes with gonum, and reports that with [Route.FellBack].
+//
+// Arguments that gonum would refuse are passed to gonum, so that it panics in
+// its own words.
+package dropin

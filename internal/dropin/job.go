@@ -1,0 +1,138 @@
+package dropin
+
+import (
+	"cmp"
+	"sync"
+
+	"gonum.org/v1/gonum/blas"
+
+	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/cl"
+	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/kernels"
+)
+
+// Job is one visit to the device, on a stream of its own so that concurrent
+// callers overlap. [In], [Out] and [InOut] stage its operands. When one fails
+// it returns the zero array, which every operation refuses, and [Route.Run]
+// reports the first error.
+type Job struct {
+	stream  *engine.Stream
+	buffers []*engine.Buffer
+	results []result
+	err     error
+}
+
+// result is an array that goes back to the host.
+type result struct {
+	src     engine.View
+	dst     cl.Rows
+	isInput bool
+}
+
+// Stream returns the stream for the job's operations.
+func (j *Job) Stream() *device.Stream { return (*device.Stream)(j.stream) }
+
+// In returns a copy of m on the device.
+func In[T kernels.Scalar](j *Job, m Matrix[T]) device.Array[T] {
+	return asOperand(stage(j, m, true), m)
+}
+
+// Out returns an array whose elements replace those of m, which are not read.
+// A job that fails may leave anything in them.
+func Out[T kernels.Scalar](j *Job, m Matrix[T]) device.Array[T] { return output(j, m, false) }
+
+// InOut returns a copy of m whose elements replace those of m if the job succeeds.
+func InOut[T kernels.Scalar](j *Job, m Matrix[T]) device.Array[T] { return output(j, m, true) }
+
+func output[T kernels.Scalar](j *Job, m Matrix[T], isInput bool) device.Array[T] {
+	v := stage(j, m, isInput)
+	j.results = append(j.results, result{v, m.memory(), isInput})
+	return asOperand(v, m)
+}
+
+// stage returns an array of the shape in which m is stored.
+func stage[T kernels.Scalar](j *Job, m Matrix[T], upload bool) (v engine.View) {
+	switch rows, cols := m.stored(); {
+	case j.err != nil:
+	case upload:
+		v, j.err = j.stream.Upload(kernels.TypeOf[T](), m.memory(), rows, cols)
+	default:
+		v, j.err = j.stream.Alloc(kernels.TypeOf[T](), rows, cols)
+	}
+	j.buffers = append(j.buffers, v.Buf)
+	return v
+}
+
+func asOperand[T kernels.Scalar](v engine.View, m Matrix[T]) device.Array[T] {
+	switch m.Trans {
+	case blas.Trans:
+		v = v.T()
+	case blas.ConjTrans:
+		v = v.T().Conjugate()
+	}
+	return device.Array[T](engine.ArrayOf[T](v))
+}
+
+// Run calls work, which stages operands and queues operations, and then brings
+// the results back. After an error every input is as it was. Either way the job
+// holds nothing when Run returns, so the caller is free to call gonum.
+func (r *Route) Run(work func(*Job) error) error {
+	if err := r.unbuildable.Load(); err != nil {
+		return *err
+	}
+	stream, err := r.dev.NewStream() // This reuses the queue of an earlier job.
+	if err != nil {
+		return err
+	}
+	j := &Job{stream: stream}
+	defer j.release()
+	err = work(j)
+	if err = cmp.Or(j.err, err); err != nil {
+		return err
+	}
+	return j.download()
+}
+
+func (j *Job) release() {
+	for _, b := range j.buffers {
+		b.Close()
+	}
+	_ = j.stream.Close() // The results are in, or the job has its error already.
+}
+
+// landings holds memory for results that must arrive whole before they replace an input.
+var landings = sync.Pool{New: func() any { return new([]byte) }}
+
+func (j *Job) download() error {
+	size := 0
+	for _, r := range j.results {
+		if r.isInput {
+			size += r.dst.Bytes()
+		}
+	}
+	landing := landings.Get().(*[]byte)
+	defer landings.Put(landing)
+	if len(*landing) < size {
+		*landing = make([]byte, size)
+	}
+
+	free := *landing
+	for _, r := range j.results {
+		dst := r.dst
+		if r.isInput {
+			dst, free = engine.Flat(free[:dst.Bytes()]), free[dst.Bytes():]
+		}
+		if err := j.stream.Read(dst, r.src); err != nil {
+			return err
+		}
+	}
+
+	landed := *landing
+	for _, r := range j.results {
+		for row := 0; r.isInput && row < r.dst.Count; row++ {
+			landed = landed[copy(r.dst.Data[row*r.dst.Pitch:][:r.dst.Length], landed):]
+		}
+	}
+	return nil
+}

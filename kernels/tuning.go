@@ -7,11 +7,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 )
 
 //go:embed tuning/*.json
-var tables embed.FS
+var shippedTables embed.FS
+
+var tables fs.ReadFileFS = shippedTables // Tests put others here.
 
 // Family is the set of interchangeable variants of one operation. Its tuning
 // table is tuning/<Name>.json, a list of [Choice].

@@ -14,10 +14,10 @@ type Case struct {
 	rivals  []string // Peers that run it even when they have spent their budget.
 }
 
-// NewCase returns the case with this name.
+// NewCase returns the case with this name. Every peer runs it, whatever the budget.
 func NewCase(name string) (Case, error) {
 	p, err := parse(name)
-	return Case{Name: name, problem: p}, err
+	return Case{Name: name, problem: p, rivals: PeerNames()}, err
 }
 
 // Timeable says why a case can be checked but not timed, if so.
@@ -62,7 +62,7 @@ func (r *Runner) TimeCases() []Case {
 			list([]string{"cuBLAS", "CLBlast"},
 				"sgemm/4096", "dgemm/4096", "sgemm/4096/variant=portable", "dgemm/4096/variant=portable", "mul/4096"),
 			list([]string{"cuFFT"}, transforms(1<<25, 256, 1000, 4096)...),
-			list(nil, "sgemm/64", "sgemm/2001", "sgemm/65536x64x64", "sgemm/32/batch=16384", "cgemm/2048",
+			list([]string{"cuBLAS", "cuFFT"}, "sgemm/64", "sgemm/2001", "sgemm/65536x64x64", "sgemm/32/batch=16384", "cgemm/2048",
 				"cfft/1009/batch=8192", "cfft/1080x1920/batch=4"))
 	case t.Kind == kernels.Host:
 		return slices.Concat(
@@ -79,7 +79,7 @@ func (r *Runner) TimeCases() []Case {
 
 // assorted returns small, odd, skinny, batched, complex, prime and two-dimensional cases of a size for a processor.
 func assorted() []Case {
-	return list(nil, "sgemm/64", "dgemm/333x517x129/nt", "sgemm/16384x64x64", "sgemm/32/batch=2048", "zgemm/384",
+	return list([]string{"OpenBLAS", "FFTW"}, "sgemm/64", "dgemm/333x517x129/nt", "sgemm/16384x64x64", "sgemm/32/batch=2048", "zgemm/384",
 		"zfft/1009/batch=256", "cfft/480x640/batch=2")
 }
 

@@ -81,6 +81,9 @@ func newGemm[T kernels.Scalar](s spec) (g gemm[T], err error) {
 	default:
 		return g, errors.New("a product has one size, or three: MxNxK")
 	}
+	if s.has("tt") && (s.has("nt") || s.has("tn")) || s.has("nt") && s.has("tn") {
+		return g, errors.New("it takes only one of nt, tn and tt")
+	}
 	g.a, g.b = factor(g.m, g.k, s.has("tn") || s.has("tt")), factor(g.k, g.n, s.has("nt") || s.has("tt"))
 	g.batch, g.alpha = s.batch, 1
 	if s.has("update") {

@@ -14,7 +14,7 @@ func defineBench(flags *flag.FlagSet) func(console) error {
 	rules := bench.Rules{Peers: bench.PeerNames()}
 	flags.DurationVar(&rules.Time, "time", 150*time.Millisecond, "time for each measurement")
 	flags.DurationVar(&rules.PlanTime, "plan", 3*time.Second, "time that FFTW may spend on each plan")
-	flags.DurationVar(&rules.Budget, "budget", 5*time.Second, "time after which a peer runs only the main cases; 0 is no limit")
+	flags.DurationVar(&rules.Budget, "budget", 5*time.Second, "time after which a slow peer sits out the rest of the usual cases; 0 is no limit")
 	help := "`names` of the peers to run, or none (default " + strings.Join(rules.Peers, ",") + ")"
 	flags.Func("peers", help, func(text string) error {
 		if rules.Peers = commaList(text); text == "none" {

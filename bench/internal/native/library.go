@@ -2,11 +2,15 @@ package native
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"reflect"
 	"runtime"
 )
+
+// ErrHostOnly is why a build with the noopencl tag, or for another system, opens nothing.
+var ErrHostOnly = errors.New("this build is host-only, and loads no libraries")
 
 // Library is an open shared library. It is never unloaded, since many keep threads of their own.
 type Library struct {

@@ -2,12 +2,10 @@
 
 package native
 
-import "errors"
-
 func folders() []string { return []string{""} }
 
 func open(string) (uintptr, error) {
-	return 0, errors.New("this build is host-only, and loads no libraries")
+	return 0, ErrHostOnly
 }
 
 func lookup(uintptr, string) uintptr { return 0 }

@@ -1,0 +1,166 @@
+package bench
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/clnum/clnum/bench/internal/native"
+	"github.com/clnum/clnum/bench/internal/peer"
+	"github.com/clnum/clnum/internal/devtest"
+	"github.com/clnum/clnum/kernels"
+)
+
+func startRace(t *testing.T, r *Runner, peers ...string) *Race {
+	t.Helper()
+	race, err := r.NewRace(Rules{Peers: peers, Time: time.Millisecond, PlanTime: time.Second})
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, race.Close()) })
+	for _, status := range race.Peers {
+		if status.Absent != nil && (os.Getenv("CI") == "" || errors.Is(status.Absent, native.ErrHostOnly)) {
+			t.Skipf("%s is absent: %v", status.Name, status.Absent)
+		}
+		require.NoError(t, status.Absent, "CI is set, and %s is absent", status.Name)
+	}
+	return race
+}
+
+// contest runs a case on the race's first rival alone, which spares clnum's own compiling.
+func contest(race *Race, c Case) score { return race.score(race.rivals[0], c, newTrial(c.problem)) }
+
+func requireAgreement(t *testing.T, race *Race, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		c := named(t, name)
+		s := contest(race, c)
+		require.Positive(t, s.seconds, "%s: %s", name, s.notes)
+		assert.Less(t, float64(s.error), 10*c.problem.operands[0].typ.Roundoff(), name)
+	}
+}
+
+var (
+	products = []string{
+		"sgemm/9x7x5", "dgemm/9x7x5/nt/update", "cgemm/9x7x5/tn/update", "zgemm/9x7x5/tt/update",
+		"sgemm/9x7x5/batch=37", "zgemm/9x7x5/nt/batch=2/update",
+	}
+	spectra = []string{"cfft/12/batch=3", "zfft/4x6/batch=2/inverse"}
+)
+
+func TestPeersAgreeWithTheReference(t *testing.T) {
+	for name, cases := range map[string][]string{
+		"gonum": slices.Concat(products, spectra, []string{"zfft/12/batch=3", "mul/9x7x5"}), "OpenBLAS": products, "FFTW": spectra,
+	} {
+		t.Run(name, func(t *testing.T) { requireAgreement(t, startRace(t, open(t, "host"), name), cases...) })
+	}
+	// Each type and form is a program to compile, so these are few.
+	for name, cases := range map[string][]string{"CLBlast": {"sgemm/9x7x5/nt/update", "cgemm/9x7x5/batch=2/update"}, "clFFT": spectra} {
+		t.Run(name, func(t *testing.T) { requireAgreement(t, startRace(t, open(t, devtest.Selector(t)), name), cases...) })
+	}
+}
+
+func TestCUDAPeersOnAFake(t *testing.T) {
+	if _, err := native.Open("c", "6"); runtime.GOOS != "linux" || err != nil {
+		t.Skip("it needs Linux, and a build that loads libraries")
+	}
+	if !devtest.IsChild() { // The loader reads its path when a process starts.
+		_, err := devtest.Rerun(t, "LD_LIBRARY_PATH="+buildFakeCUDA(t))
+		require.NoError(t, err)
+		return
+	}
+	gpu := posing(t, func(target *kernels.Target) {
+		target.Kind, target.Vendor, target.Name = kernels.GPU, kernels.NVIDIA, "Fake GPU"
+	})
+	raceOf := func(name string) *Race {
+		race := startRace(t, gpu)
+		i := slices.IndexFunc(peer.Loaders(), func(l peer.Loader) bool { return l.Name == name })
+		library, err := peer.Loaders()[i].Load(peer.Settings{Device: gpu.base})
+		require.NoError(t, err)
+		race.admit(name, library.About, library)
+		return race
+	}
+	cuBLAS, cuFFT := raceOf("cuBLAS"), raceOf("cuFFT")
+	assert.Contains(t, cuBLAS.Peers[0].About, "13.12.11")
+	requireAgreement(t, cuBLAS, products...)
+	assert.Equal(t, score{notes: []string{"failed: cufftPlanMany: status 1"}}, contest(cuFFT, named(t, "cfft/13")))
+	requireAgreement(t, cuFFT, spectra...)
+}
+
+func buildFakeCUDA(t *testing.T) (dir string) {
+	if _, err := exec.LookPath("cc"); err != nil {
+		t.Skip("it needs a C compiler")
+	}
+	dir = t.TempDir()
+	const library = "libcudart.so.13"
+	out, err := exec.CommandContext(t.Context(),
+		"cc", "-shared", "-fPIC", "-o", filepath.Join(dir, library), "testdata/fakecuda.c", "-lm").CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	for _, name := range []string{"libcublas.so.13", "libcufft.so.12"} {
+		require.NoError(t, os.Symlink(library, filepath.Join(dir, name)))
+	}
+	return dir
+}
+
+func TestRefusalIsOnlyANote(t *testing.T) {
+	race := startRace(t, open(t, devtest.Selector(t)), "clFFT", "gonum")
+	result := race.Time(named(t, "cfft/17"), func(string) {})
+	assert.Empty(t, result.Failure)
+	assert.Equal(t, map[string]string{"clFFT": "failed: it does not support this shape"}, result.PeerNotes)
+	assert.NotContains(t, result.Peers, "clFFT")
+	assert.Contains(t, result.Peers, "gonum")
+}
+
+func TestWrongRivalGetsNoTime(t *testing.T) {
+	c := named(t, "sgemm/8")
+	c.problem.gonum = func(d data) func() { return func() { clear(d[2]) } }
+	result := startRace(t, open(t, "host"), "gonum").Time(c, func(string) {})
+	assert.Empty(t, result.Failure)
+	assert.Empty(t, result.Peers)
+	assert.Contains(t, result.PeerNotes["gonum"], "its result is wrong")
+}
+
+func TestBudget(t *testing.T) {
+	race := startRace(t, open(t, "host"), "FFTW")
+	race.rules.Budget, race.rivals[0].spent = time.Second, time.Minute
+	assert.Equal(t, score{notes: []string{"left out: it has spent its budget"}}, contest(race, list(nil, "zfft/8")[0]))
+	assert.Positive(t, contest(race, list([]string{"FFTW"}, "zfft/8")[0]).seconds)
+}
+
+func TestGonumIsTimedOnPartOfLongWork(t *testing.T) {
+	for name, want := range map[string]spec{
+		"zgemm/1000":             {sizes: []int{250, 1000, 1000}, batch: 1},
+		"zgemm/100/batch=1000":   {sizes: []int{100, 100, 100}, batch: 250},
+		"zfft/1009/batch=100000": {sizes: []int{1009}, batch: 263},
+	} {
+		lighter := named(t, name).problem.lighter
+		assert.Equal(t, want, spec{sizes: lighter.sizes, batch: lighter.batch}, name)
+	}
+	assert.Nil(t, named(t, "mul/16384").problem.lighter)
+
+	c := named(t, "zfft/8/batch=100")
+	c.problem.lighter = new(c.problem.spec)
+	c.problem.lighter.batch = 25
+	assert.Equal(t, []string{"scaled up from 25% of the work"}, contest(startRace(t, open(t, "host"), "gonum"), c).notes)
+}
+
+func TestRoundHasOneWait(t *testing.T) {
+	var log string
+	note := func(letter string, err error) func() error {
+		return func() error {
+			log += letter
+			return err
+		}
+	}
+	_, err := timer{note("c", nil), note("w", nil)}.round(3)
+	require.NoError(t, err)
+	assert.Equal(t, "cccw", log)
+	_, err = timer{note("c", nil), note("w", assert.AnError)}.seconds(time.Second)
+	assert.ErrorIs(t, err, assert.AnError)
+}

@@ -83,7 +83,7 @@ func TestBoundsAreInclusiveAndDoNotWrap(t *testing.T) {
 
 func TestParseTableRefusesMistakes(t *testing.T) {
 	for _, table := range []string{
-		``, `[{"varient": "a"}]`, `[{"min": {"size": 1}}]`, `[{"types": ["float"]}]`, `[{"params": {"X": 1.5}}]`, `[] [{}]`,
+		``, `[{"kernel": "a"}]`, `[{"min": {"size": 1}}]`, `[{"types": ["float"]}]`, `[{"params": {"X": 1.5}}]`, `[] [{}]`,
 	} {
 		_, err := ParseTable([]byte(table))
 		require.Error(t, err, table)

@@ -80,7 +80,7 @@ func (s *Stream) Alloc(t kernels.Type, shape ...int) (View, error) {
 	if d.IsHost() {
 		v.Buf.host = Bytes(make([]uint64, bytes/8+1))[:bytes]
 	}
-	v.Buf.cleanup = runtime.AddCleanup(v.Buf, d.core.reclaim, blk)
+	v.Buf.cleanup = runtime.AddCleanup(v.Buf, d.reclaim, blk) // Bound to the core, not to d.
 	return v, nil
 }
 

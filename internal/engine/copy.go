@@ -169,14 +169,14 @@ func copyOnHost(dst, src *Buffer, w *walk) error {
 	if err != nil {
 		return err
 	}
-	switch size := dst.Type.Size(); {
-	case size == 1:
+	switch dst.Type.Size() {
+	case 1:
 		copyElements[uint8](to, from, w, nil)
-	case size == 2:
+	case 2:
 		copyElements[uint16](to, from, w, nil)
-	case size == 4:
+	case 4:
 		copyElements[uint32](to, from, w, nil)
-	case size == 8:
+	case 8:
 		copyElements(to, from, w, func(z complex64) complex64 { return complex(real(z), -imag(z)) })
 	default:
 		copyElements(to, from, w, cmplx.Conj)

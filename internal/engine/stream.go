@@ -198,7 +198,7 @@ func (s *Stream) Close() error {
 	s.dev.mu.Lock()
 	defer s.dev.mu.Unlock()
 	if s.usable() != nil {
-		return nil //nolint:nilerr // Closing twice is harmless.
+		return nil // Closing twice is harmless.
 	}
 	s.closed = true
 	s.cleanup.Stop()

@@ -82,19 +82,17 @@ func (v *View) Contiguous() bool {
 
 // rowMajor returns the layout of a new array, and its number of elements.
 func rowMajor(shape []int) (v View, n int, err error) {
-	refuse := func(why string) (View, int, error) {
-		return View{}, 0, fmt.Errorf("%w: %v %s", ErrShape, slices.Clone(shape), why)
-	}
+	refuse := func(why string) error { return fmt.Errorf("%w: %v %s", ErrShape, slices.Clone(shape), why) }
 	if len(shape) > MaxRank {
-		return refuse(fmt.Sprintf("has more than %d axes", MaxRank))
+		return View{}, 0, refuse(fmt.Sprintf("has more than %d axes", MaxRank))
 	}
 	v.Rank, n = len(shape), 1
 	for axis, extent := range slices.Backward(shape) {
 		if extent < 0 {
-			return refuse("has a negative length")
+			return View{}, 0, refuse("has a negative length")
 		}
 		if extent > math.MaxInt/n {
-			return refuse("has more elements than an int can count")
+			return View{}, 0, refuse("has more elements than an int can count")
 		}
 		v.Shape[axis], v.Strides[axis] = extent, n
 		n *= max(extent, 1)

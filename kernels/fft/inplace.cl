@@ -14,6 +14,6 @@ INLINE int first_radix(ulong radices) { return radices & ((1 << RADIX_BITS) - 1)
     break;
 
 INLINE void run_stage(int radix, __local Complex *x, int total, int gap, int first, int every,
-                            __global const real2 *restrict roots, int root_step) {
+                            __global const real2 *roots, int root_step) {
   switch (radix) { RADIX_CASES }
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // inPlaceLongest keeps the stages of any length within the 64 bits that list them.
-const inPlaceLongest = 1 << 14
+const inPlaceLongest = 1 << 13
 
 // inPlaceKernel returns what the kernels with run-time sizes have in common.
 func (s setting) inPlaceKernel(name string, length int, macros kernels.Params, files ...string) Kernel {

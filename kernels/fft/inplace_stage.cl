@@ -5,7 +5,7 @@
 // first, first+every, …, and root_step·k is the place in roots of the k-th root of the block's length.
 
 INLINE void JOIN(stage, RADIX)(__local Complex *x, int total, int gap, int first, int every,
-                                     __global const real2 *restrict roots, int root_step) {
+                                     __global const real2 *roots, int root_step) {
   const int block = RADIX * gap, skip_blocks = every / gap * block, skip = every % gap;
   for (int start = first / gap * block, j = first % gap; start < total;) {
     __local Complex *at = x + start + j;

@@ -69,7 +69,7 @@ INLINE void load_bundle(__local Complex *tile, int length, const Pass *pass, con
 }
 
 // Runs the stages depth first: each block of at most LEAF elements is finished before the next is begun.
-INLINE void transform(__local Complex *tile, int length, ulong radices, __global const real2 *restrict roots) {
+INLINE void transform(__local Complex *tile, int length, ulong radices, __global const real2 *roots) {
   int leaf = length;
   for (ulong rest = radices; leaf > LEAF; rest >>= RADIX_BITS) leaf /= first_radix(rest);
   for (int start = 0; start < length; start += leaf) {
@@ -97,7 +97,7 @@ INLINE void fill_powers(__local Complex *powers, int count, int unit, const Pass
 }
 
 INLINE void store_bundle(__local Complex *tile, __local Complex *powers, int length,
-                         __global const int *restrict order, const Pass *pass, const Bundle *b, __global real2 *dst,
+                         __global const int *order, const Pass *pass, const Bundle *b, __global real2 *dst,
                          __global const real2 *table, bool streaming) {
   const End out = pass->out;
   const int whole = count_below(out.limit, b->greatest_index, pass->span, length);
@@ -110,9 +110,9 @@ INLINE void store_bundle(__local Complex *tile, __local Complex *powers, int len
     for (int e = 0; e < some; e++)
       tile[order[e]] = weigh_out(tile[order[e]], weights(table, b, e * pass->span, out.limit, e < whole));
   }
-#define RESULT(e)                                                                                             \
+#define RESULT(e)                                                                                              \
   signed_by(twiddled ? times(tile[order[e]], times(powers[(uint)(e) % FINE], powers[FINE + (uint)(e) / FINE])) \
-                     : tile[order[e]],                                                                        \
+                     : tile[order[e]],                                                                         \
             out.sign)
 
   int e = 0;

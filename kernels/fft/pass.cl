@@ -31,9 +31,9 @@ typedef struct {
 } Pass;
 
 // A pass arrives as three vectors, whose layout no driver can disagree about.
-#define PASS_ARGUMENTS                                                                                 \
-  __global const real2 *src, __global real2 *dst, __global const real2 *restrict twiddles,             \
-      __global const real2 *restrict in_table, __global const real2 *restrict out_table,               \
+#define PASS_ARGUMENTS                                                                     \
+  __global const real2 *src, __global real2 *dst, __global const real2 *restrict twiddles, \
+      __global const real2 *restrict in_table, __global const real2 *restrict out_table,   \
       const long8 packed_in, const long8 packed_out, const long8 packed_batch
 #define UNPACK_PASS unpack_pass(packed_in, packed_out, packed_batch)
 

@@ -15,7 +15,7 @@
 // POWERS             1 to load only twiddles 1, 2, 4, … of a butterfly, and multiply out the rest
 // LATER_STAGES       NEXT_STAGE(0, 1) NEXT_STAGE(1, 2) …
 
-#define NEXT_STAGE(before, stage)                            \
+#define NEXT_STAGE(before, stage)                                \
   exchange##before(x, before == 0 ? first : later, later, tile); \
   compute##stage(x, later, twiddles);
 

@@ -5,9 +5,11 @@
 #define FORM_ACROSS 2 // the signals are closer together
 
 // Runs a statement for each of count butterflies that falls to this work-item, as number b, in its round-th turn.
-#define EACH_BUTTERFLY(count, seat)                                                     \
-  UNROLL for (int round = 0; round < ((count) + TEAM - 1) / TEAM; round++)   \
-    for (uint b = (seat).rank + round * TEAM, once = 1; once && ((round + 1) * TEAM <= (count) || b < (count)); once = 0)
+// The inner loop runs at most once: it is an `if` that can declare b.
+#define EACH_BUTTERFLY(count, seat)                                        \
+  UNROLL for (int round = 0; round < ((count) + TEAM - 1) / TEAM; round++) \
+    for (uint b = (seat).rank + round * TEAM, once = 1;                    \
+         once && ((round + 1) * TEAM <= (count) || b < (count)); once = 0)
 
 // A cell of local memory holds an element, or its real and imaginary parts in turn.
 #if PARTS == 1

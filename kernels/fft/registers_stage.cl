@@ -32,7 +32,7 @@ INLINE void load_signal(Complex *x, const Pass *pass, Seat seat, __global const 
 }
 #endif
 
-INLINE void JOIN(compute, STAGE)(Complex *x, Seat seat, __global const real2 *restrict twiddles) {
+INLINE void JOIN(compute, STAGE)(Complex *x, Seat seat, __global const real2 *twiddles) {
   EACH_BUTTERFLY(BUTTERFLIES, seat) {
     Complex *y = x + round * RADIX;
 #if STAGE > 0

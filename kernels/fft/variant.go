@@ -13,9 +13,10 @@ import (
 const (
 	// LargestPrime is the largest prime that has a butterfly.
 	LargestPrime = 13
-	// largestRadix bounds the RADIX parameter: radixBits must hold it.
+	// largestRadix bounds the RADIX parameter.
 	largestRadix = 32
-	radixBits    = 6
+	// radixBits is the width of a radix in a packed list. Oclgrind runs a switch on a narrower field wrongly.
+	radixBits = 8
 )
 
 // Family is the FFT's variants. A job's shape is the length of an axis, and the number of signals along it.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/clnum/clnum/kernels"
-	fftkernels "github.com/clnum/clnum/kernels/fft"
 )
 
 // routine is one operation on one element type.
@@ -19,15 +18,11 @@ type routine struct {
 	describe func(spec) (*problem, error)
 }
 
-var routines = map[string]routine{
-	"sgemm": {kernels.Gemm, gemmOptions, describeGemm[float32]},
-	"dgemm": {kernels.Gemm, gemmOptions, describeGemm[float64]},
-	"cgemm": {kernels.Gemm, gemmOptions, describeGemm[complex64]},
-	"zgemm": {kernels.Gemm, gemmOptions, describeGemm[complex128]},
-	"mul":   {kernels.Gemm, nil, describeMul},
-	"cfft":  {fftkernels.Family, fftOptions, describeFFT[complex64]},
-	"zfft":  {fftkernels.Family, fftOptions, describeFFT[complex128]},
-}
+var routines = func() map[string]routine {
+	all := blasRoutines()
+	maps.Copy(all, fftRoutines())
+	return all
+}()
 
 // spec is a case's name, taken apart.
 type spec struct {

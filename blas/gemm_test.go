@@ -111,6 +111,7 @@ func everyRow[T blas.Scalar](t *testing.T, on target) {
 		}))
 		for _, l := range transposes {
 			check(t, target{d, on.variant}, g, l)
+			check(t, target{d, on.variant}, gaussian[T](1, 128, 256, 48), l) // Whole, aligned tiles have a loop of their own.
 		}
 	}
 }

@@ -7,6 +7,7 @@
 // BM, BN, BK  the tile and the block's depth: powers of two, none more than the items in a group
 // TM, TN      an item's elements: powers of two
 // RUN         consecutive rows or columns of an item, which it reads from local memory as one vector
+// WIDE        1 to add a second loop, which reads whole aligned tiles from global memory RUN at a time
 
 #define DOWN (BM / TM)
 #define ACROSS (BN / TN)
@@ -14,6 +15,7 @@
 #define LANES (ACROSS < 8 ? ACROSS : 8)  // Neighbouring items form a compact patch, which shares more reads.
 #define PITCH_A (BM + RUN)
 #define PITCH_B (BN + RUN)
+#define BLOCK_RUNS (BK * (PITCH_A + PITCH_B) / RUN)
 #define LOADS_A (BM * BK / ITEMS)
 #define LOADS_B (BN * BK / ITEMS)
 
@@ -25,16 +27,90 @@ typedef real2 run;
 typedef real run;
 #endif
 
-#define FETCH(next, from, jump, count, loads) \
-  UNROLL for (int i = 0; i < loads; i++) next[i] = i < count ? from[i * jump] : (scalar)0
+typedef union {
+  run whole;
+  scalar at[RUN];
+} elements;
 
-#define STASH(block, next, s, pitch, loads, flag) \
-  UNROLL for (int i = 0; i < loads; i++)          \
-      block[s.k * pitch + s.line + i * (s.k_step * pitch + s.line_step)] = conj_if(conjugate & flag, next[i])
+// An item's part in bringing the blocks of one operand to local memory.
+typedef struct {
+  __global const scalar *from;
+  long jump, k_stride;  // Between its loads, and along k.
+  share s;
+  int lines, conjugate;
+} reader;
+
+INLINE bool reads_wide(__global const scalar *from, long line_stride, long k_stride) {
+  const long other = k_stride == 1 ? line_stride : k_stride;
+  return (k_stride == 1 || line_stride == 1) && other % RUN == 0 && other != 0 && (size_t)from % sizeof(run) == 0;
+}
+
+// With `wide`, the share counts runs along the contiguous direction.
+INLINE reader reader_of(bool wide, __global const scalar *from, long line_stride, long k_stride, int side, int lines, int conjugate) {
+  const int along = wide && k_stride == 1 ? RUN : 1, across = wide && k_stride != 1 ? RUN : 1;
+  share s = share_of(get_local_id(0), ITEMS, side / across, BK / along, line_stride, k_stride);
+  s.line *= across;
+  s.k *= along;
+  return (reader){from + s.line * line_stride + s.k * k_stride, s.line_step * line_stride + s.k_step * k_stride,
+                  k_stride, s, lines, conjugate};
+}
+
+// Reads the item's share of a block, of which `count` elements exist, and moves on by `deep`.
+INLINE void fetch(bool wide, reader *r, scalar *next, int loads, int count, int deep) {
+  if (!wide) {
+    UNROLL for (int i = 0; i < loads; i++) next[i] = i < count ? r->from[i * r->jump] : (scalar)0;
+  } else if (count) {
+    UNROLL for (int i = 0; i < loads / RUN; i++) {
+      const elements e = {*(__global const run *)(r->from + i * r->jump)};
+      UNROLL for (int j = 0; j < RUN; j++) next[i * RUN + j] = e.at[j];
+    }
+  }
+  r->from += deep * r->k_stride;
+}
+
+INLINE void stash(bool wide, const reader *r, const scalar *next, int loads, __local scalar *block, int pitch) {
+  block += r->s.k * pitch + r->s.line;
+  const int step = r->s.k_step * pitch + r->s.line_step;
+  if (!wide) {
+    UNROLL for (int i = 0; i < loads; i++) block[i * step] = conj_if(r->conjugate, next[i]);
+  } else if (r->s.line_step) {
+    UNROLL for (int i = 0; i < loads; i++) block[i / RUN * step + i % RUN * pitch] = conj_if(r->conjugate, next[i]);
+  } else {
+    UNROLL for (int i = 0; i < loads / RUN; i++) {
+      elements e;
+      UNROLL for (int j = 0; j < RUN; j++) e.at[j] = conj_if(r->conjugate, next[i * RUN + j]);
+      *(__local run *)(block + i * step) = e.whole;
+    }
+  }
+}
+
+INLINE void accumulate(bool wide, scalar sum[TM][TN], reader a, reader b, long depth, int x, int y, __local run *blocks) {
+  // The short block comes first, so that the loop has no edge along k.
+  const int head = (depth - 1) % BK + 1;
+  scalar next_a[LOADS_A], next_b[LOADS_B];
+  fetch(wide, &a, next_a, LOADS_A, wide ? 1 : share_count(a.s, a.lines, head), head);
+  fetch(wide, &b, next_b, LOADS_B, wide ? 1 : share_count(b.s, b.lines, head), head);
+  const int count_a = wide ? 1 : share_count(a.s, a.lines, BK), count_b = wide ? 1 : share_count(b.s, b.lines, BK);
+  for (long left = (depth - 1) / BK; left >= 0; left--) {
+    __local run *block_a = blocks + (left & 1) * BLOCK_RUNS, *block_b = block_a + BK * PITCH_A / RUN;
+    stash(wide, &a, next_a, LOADS_A, (__local scalar *)block_a, PITCH_A);
+    stash(wide, &b, next_b, LOADS_B, (__local scalar *)block_b, PITCH_B);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    fetch(wide, &a, next_a, LOADS_A, left ? count_a : 0, BK);
+    fetch(wide, &b, next_b, LOADS_B, left ? count_b : 0, BK);
+    UNROLL for (int k = 0; k < BK; k++) {
+      elements column[TM / RUN], row[TN / RUN];
+      UNROLL for (int i = 0; i < TM / RUN; i++) column[i].whole = block_a[k * PITCH_A / RUN + i * DOWN + y];
+      UNROLL for (int j = 0; j < TN / RUN; j++) row[j].whole = block_b[k * PITCH_B / RUN + j * ACROSS + x];
+      UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j++)
+        sum[i][j] = mul_add(column[i / RUN].at[i % RUN], row[j / RUN].at[j % RUN], sum[i][j]);
+    }
+  }
+}
 
 // If `only` is not null, it has a flag for each square of `only_side` elements of C, and the others are left alone.
 __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_side) {
-  __local run blocks_a[2][BK * PITCH_A / RUN], blocks_b[2][BK * PITCH_B / RUN];
+  __local run blocks[2 * BLOCK_RUNS];
   const place at = place_of(get_group_id(0), size.x, size.y, BM, BN);
   if (only) {
     const long down = (size.x - 1) / only_side + 1, across = (size.y - 1) / only_side + 1;
@@ -43,44 +119,17 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
   ENTER_TILE(at, BM, BN);
   const int item = get_local_id(0);
   const int x = item % LANES + item / (LANES * DOWN) * LANES, y = item / LANES % DOWN;
-  const share sa = share_of(item, ITEMS, BM, BK, a_layout.y, a_layout.z);
-  const share sb = share_of(item, ITEMS, BN, BK, b_layout.z, b_layout.y);
-  const long jump_a = sa.line_step * a_layout.y + sa.k_step * a_layout.z;
-  const long jump_b = sb.line_step * b_layout.z + sb.k_step * b_layout.y;
-  a += sa.line * a_layout.y + sa.k * a_layout.z;
-  b += sb.line * b_layout.z + sb.k * b_layout.y;
-
-  // The short block comes first, so that the loop has no edge along k.
-  const int head = (depth - 1) % BK + 1;
-  scalar next_a[LOADS_A], next_b[LOADS_B], sum[TM][TN];
-  int count_a = share_count(sa, rows, head), count_b = share_count(sb, columns, head);
-  FETCH(next_a, a, jump_a, count_a, LOADS_A);
-  FETCH(next_b, b, jump_b, count_b, LOADS_B);
-  a += head * a_layout.z;
-  b += head * b_layout.y;
-  count_a = share_count(sa, rows, BK);
-  count_b = share_count(sb, columns, BK);
+  scalar sum[TM][TN];
   UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j++) sum[i][j] = 0;
 
-  for (long left = (depth - 1) / BK; left >= 0; left--) {
-    const int side = left & 1;
-    STASH(((__local scalar *)blocks_a[side]), next_a, sa, PITCH_A, LOADS_A, 1);
-    STASH(((__local scalar *)blocks_b[side]), next_b, sb, PITCH_B, LOADS_B, 2);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (left == 0) count_a = count_b = 0;
-    FETCH(next_a, a, jump_a, count_a, LOADS_A);
-    FETCH(next_b, b, jump_b, count_b, LOADS_B);
-    a += BK * a_layout.z;
-    b += BK * b_layout.y;
-    UNROLL for (int k = 0; k < BK; k++) {
-      union { run runs[TM / RUN]; scalar at[TM]; } column;
-      union { run runs[TN / RUN]; scalar at[TN]; } row;
-      UNROLL for (int i = 0; i < TM / RUN; i++) column.runs[i] = blocks_a[side][k * PITCH_A / RUN + i * DOWN + y];
-      UNROLL for (int j = 0; j < TN / RUN; j++) row.runs[j] = blocks_b[side][k * PITCH_B / RUN + j * ACROSS + x];
-      UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j++)
-        sum[i][j] = mul_add(column.at[i], row.at[j], sum[i][j]);
-    }
-  }
+#define ACCUMULATE(wide)                                                                       \
+  accumulate(wide, sum, reader_of(wide, a, a_layout.y, a_layout.z, BM, rows, conjugate & 1),   \
+             reader_of(wide, b, b_layout.z, b_layout.y, BN, columns, conjugate & 2), depth, x, y, blocks)
+  if (WIDE && rows == BM && columns == BN && depth % BK == 0 && reads_wide(a, a_layout.y, a_layout.z) &&
+      reads_wide(b, b_layout.z, b_layout.y))
+    ACCUMULATE(true);
+  else
+    ACCUMULATE(false);
 
   c += y * RUN * c_layout.y + x * RUN * c_layout.z;
   UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j++) {

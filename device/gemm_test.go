@@ -80,9 +80,12 @@ func TestHandlesAndMemoryStayFlatOverManyCalls(t *testing.T) {
 			runtime.ReadMemStats(&heap)
 			return cl.Live(), d.Stats().LiveBytes + d.Stats().IdleBytes, heap.HeapAlloc
 		}
-		round()
+		const warm = 30 // A discrete GPU's transfers take turns in a fixed set of pinned slots, each made at first need.
+		for range warm {
+			round()
+		}
 		handles, deviceBytes, heapBytes := usage()
-		for range rounds - 1 {
+		for range rounds - warm {
 			round()
 		}
 		handlesAfter, deviceBytesAfter, heapBytesAfter := usage()

@@ -18,19 +18,29 @@ type multiplier interface {
 // errUnfit marks a variant that was built, and that this device cannot be trusted to run.
 var errUnfit = errors.New("unfit")
 
+func unfit(err error) bool { return errors.Is(err, errUnfit) }
+
+// passing reports whether err says nothing of the variant that met it.
+func passing(err error) bool {
+	return errors.Is(err, engine.ErrOutOfMemory) || errors.Is(err, engine.ErrClosed)
+}
+
 // multiply queues p on the first variant that suits it, works, and has room for its scratch memory.
 func multiply(s *engine.Stream, p product) error {
-	if p.onlyScales() {
+	if p = p.normalised(); p.onlyScales() {
 		if p.beta == 1 {
 			return nil
 		}
 		p.alpha = 0
-		if err := combine(s, p, nil, 0); err != nil {
-			return err
-		}
-		return s.Submit("scale")
 	}
 	d := s.Device()
+	switch {
+	case d.IsHost():
+		return hostFor(p.typ).multiply(p)
+	case p.onlyScales():
+		s.Served("scale")
+		return combine(s, p, nil, 0)
+	}
 	choices, err := d.Choices(kernels.Gemm, p.typ)
 	for i := range choices {
 		choice := &choices[i]
@@ -42,10 +52,11 @@ func multiply(s *engine.Stream, p product) error {
 			err = m.multiply(s, p)
 		}
 		if err == nil {
-			return s.Submit(choice.Variant)
+			s.Served(choice.Variant)
+			return nil
 		}
 		// Either of these comes before C is touched.
-		if !errors.Is(err, errUnfit) && !errors.Is(err, engine.ErrOutOfMemory) {
+		if !unfit(err) && !errors.Is(err, engine.ErrOutOfMemory) {
 			break
 		}
 	}
@@ -60,7 +71,7 @@ func multiplierFor(d *engine.Device, choice *kernels.Choice, t kernels.Type) (mu
 	}
 	v, err := engine.Memo(d, key{choice}, func() (verdict, error) {
 		m, err := build(d, choice, t)
-		if errors.Is(err, errUnfit) {
+		if unfit(err) {
 			return verdict{unfit: err}, nil
 		}
 		return verdict{multiplier: m}, err
@@ -80,7 +91,7 @@ func build(d *engine.Device, choice *kernels.Choice, t kernels.Type) (multiplier
 	}
 	m, err := buildForMatrixUnits(d, choice, t.Real())
 	switch {
-	case errors.Is(err, engine.ErrOutOfMemory) || errors.Is(err, engine.ErrClosed):
+	case passing(err):
 		return nil, err
 	case err != nil:
 		slog.Warn("clnum: a GEMM variant does not work here, so a slower one serves", "device", d.Name, "variant", choice.Variant, "error", err)

@@ -42,26 +42,35 @@ func (v *packed) multiply(s *engine.Stream, p product) error {
 func (v *packed) launch(s *engine.Stream, p product) error {
 	work := float64(max(p.M, v.mr)) * float64(max(p.N, v.nr)) * float64(p.K) * float64(p.Batch)
 	cores := int(min(float64(v.cores), work/float64(v.share)+1))
-	height, width := v.tile(&p, cores)
+	shares := cores
+	if p.triangles != 0 && cores > 1 {
+		shares *= 3 // Tiles differ in their work, and only more of them even that out.
+	}
+	height, width := v.tile(&p, shares)
 	tiles := p.tiles(height, width)
 	if tiles > math.MaxInt32 {
 		return fmt.Errorf("the product has %d tiles, and the limit is %d", tiles, math.MaxInt32)
 	}
 	groups, room := min(cores, tiles), v.roomForA+width*min(v.kc, p.K)*v.realsInB
 	room = engine.CeilDiv(room, 32) * 32 // Whole cache lines, so that cores share none.
-	scratch, err := s.Alloc(p.typ.Real(), groups, room)
+	scratch, err := s.Scratch(p.typ.Real(), groups*room)
 	if err != nil {
 		return err
 	}
-	defer scratch.Buf.Close()
-	ticket, err := s.Zeros(kernels.Uint32)
-	if err != nil {
-		return err
+	defer scratch.Release()
+	var ticket *engine.Buffer
+	each := engine.CeilDiv(tiles, 16*groups)
+	if groups == 1 {
+		each = tiles
+	} else if tiles > groups {
+		if ticket, err = s.ZeroScratch(kernels.Uint32, 1); err != nil {
+			return err
+		}
+		defer ticket.Release()
 	}
-	defer ticket.Buf.Close()
 	return p.launch(s, v.kernel, engine.Grid{Groups: groups, Size: 1},
-		engine.Int(height), engine.Int(width), engine.Int(tiles), engine.Int(engine.CeilDiv(tiles, 16*groups)),
-		engine.Out(scratch.Buf), engine.Long(room), engine.Out(ticket.Buf))
+		engine.Int(height), engine.Int(width), engine.Int(tiles), engine.Int(each),
+		engine.Out(scratch), engine.Long(room), engine.Out(ticket))
 }
 
 // tile returns the tile with which the busiest core finishes soonest. Large

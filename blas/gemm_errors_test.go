@@ -37,9 +37,9 @@ func TestGemmRefusesAndLeavesItsOutput(t *testing.T) {
 			is      error
 			says    string
 		}{
-			{s, ones(t, s, 4, 3), a, c, device.ErrShape, "a is [4 3], b is [4 4] and c is [4 4]: the columns of a"},
-			{s, ones(t, s, 3, 4), a, c, device.ErrShape, "c must have the rows of a"},
-			{s, ones(t, s, 4), a, c, device.ErrShape, "two axes"},
+			{s, ones(t, s, 4, 3), a, c, device.ErrShape, "a is [4 3], b is [4 4] and c is [4 4]: they must be m×k, k×n and m×n"},
+			{s, ones(t, s, 3, 4), a, c, device.ErrShape, "they must be"},
+			{s, ones(t, s, 4), a, c, device.ErrShape, "they must be"},
 			{s, a, ones(t, s, 2, 4, 4), c, device.ErrShape, "batch axes"},
 			{s, a, a.Slice(0, 0, 5), c, device.ErrShape, "b: "},
 			{s, closed, a, c, device.ErrClosed, "a: "},

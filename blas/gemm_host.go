@@ -1,12 +1,9 @@
 package blas
 
 import (
-	"math/cmplx"
-
 	gonumblas "gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 
-	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
 )
 
@@ -17,19 +14,41 @@ type hostMatrix[T Scalar] struct {
 	trans  gonumblas.Transpose
 }
 
-func multiplyOnHost[T Scalar](s *engine.Stream, p product) error {
-	var data [3][]T
-	for i, m := range []matrix{p.a, p.b, p.c} {
-		var err error
-		if data[i], err = engine.HostData[T](m.buf); err != nil {
-			return err
+func (host[T]) multiply(p product) error {
+	data, err := hostData[T](p.a, p.b, p.c)
+	for i := 0; err == nil && i < p.Batch; i++ {
+		one := p
+		one.a, one.b, one.c = p.a.item(i), p.b.item(i), p.c.item(i)
+		if p.triangles&(lowerC|upperC) == 0 {
+			hostProduct(&one, data[0], data[1], data[2])
+		} else {
+			hostTriangle(one, data[0], data[1], data[2])
 		}
 	}
-	for range p.Batch {
-		hostProduct(&p, data[0], data[1], data[2])
-		p.a.offset, p.b.offset, p.c.offset = p.a.offset+p.a.batch, p.b.offset+p.b.batch, p.c.offset+p.c.batch
+	return err
+}
+
+// hostTriangle goes down C in panels, each of which is a product beside the diagonal and a square on it.
+func hostTriangle[T Scalar](p product, a, b, c []T) {
+	const side = 128
+	square := make([]T, min(side, p.M)*min(side, p.M))
+	for i := 0; i < p.M; i += side {
+		n, q := min(side, p.M-i), p
+		left, right := 0, i
+		if p.triangles&upperC != 0 {
+			left, right = i+n, p.N
+		}
+		if q.M, q.N, q.a, q.b, q.c = n, right-left, p.a.at(i, 0), p.b.at(0, left), p.c.at(i, left); q.N > 0 {
+			hostProduct(&q, a, b, c)
+		}
+		q.N, q.b, q.c, q.beta = n, p.b.at(0, i), contiguous(nil, n, n), 0
+		hostProduct(&q, a, b, square)
+		visit(p.c.at(i, i), c, n, n, func(x *T, row, column int) {
+			if row == column || (column < row) == (p.triangles&lowerC != 0) {
+				*x = square[row*n+column] + scaled(scalars.From[T](p.beta), *x)
+			}
+		})
 	}
-	return s.Submit("host")
 }
 
 // hostProduct leaves to gonum only finite products with alpha not 0: it reads
@@ -106,53 +125,4 @@ func forGonum[T Scalar](m matrix, data []T, rows, columns int) hostMatrix[T] {
 		return hostMatrix[T]{data[m.offset:], stride, gonumblas.Trans}
 	}
 	return hostMatrix[T]{gather(m, data, rows, columns), columns, gonumblas.NoTrans}
-}
-
-func visit[T Scalar](m matrix, data []T, rows, columns int, f func(x *T, i, j int)) {
-	for i := range rows {
-		for j := range columns {
-			f(&data[m.offset+i*m.row+j*m.column], i, j)
-		}
-	}
-}
-
-// gather returns the elements of m in row-major order.
-func gather[T Scalar](m matrix, data []T, rows, columns int) []T {
-	out := make([]T, rows*columns)
-	visit(m, data, rows, columns, func(x *T, i, j int) {
-		if out[i*columns+j] = *x; m.conj {
-			out[i*columns+j] = scalars.Conj(*x)
-		}
-	})
-	return out
-}
-
-func allFinite[T Scalar](m matrix, data []T, rows, columns int) bool {
-	if abs(m.row) < abs(m.column) {
-		m, rows, columns = m.transposed(), columns, rows
-	}
-	for i := range rows {
-		for j, at := 0, m.offset+i*m.row; j < columns; j, at = j+1, at+m.column {
-			if x := data[at]; x*0 != 0 {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func finite(z complex128) bool { return !cmplx.IsInf(z) && !cmplx.IsNaN(z) }
-
-// scaled returns s·x as the kernels form it: a zero s ignores x, and a real one keeps the parts separate.
-func scaled[T Scalar](s, x T) T {
-	if s == 0 {
-		return 0
-	}
-	if product := s * x; product*0 == 0 {
-		return product
-	}
-	if w, z := scalars.Wide(s), scalars.Wide(x); imag(w) == 0 {
-		return scalars.From[T](complex(real(w)*real(z), real(w)*imag(z)))
-	}
-	return s * x
 }

@@ -50,26 +50,26 @@ func (v *splitter) multiply(s *engine.Stream, p product) error {
 	panelsA := engine.CeilDiv(p.M, side) * p.a.distinct(p.Batch)
 	panelsB := engine.CeilDiv(p.N, side) * p.b.distinct(p.Batch)
 	blocks, tiles := (panelsA+panelsB)*engine.CeilDiv(p.K, kernels.SplitDepth), p.tiles(side, side)
-	halves, err := s.Alloc(kernels.Uint32, blocks, side, kernels.SplitDepth)
+	halves, err := s.Scratch(kernels.Uint32, count(blocks, side, kernels.SplitDepth))
 	if err != nil {
 		return err
 	}
-	defer halves.Buf.Close()
-	facts, err := s.Zeros(kernels.Uint64, panelsA+panelsB, side, 2)
+	defer halves.Release()
+	facts, err := s.ZeroScratch(kernels.Uint64, (panelsA+panelsB)*side*2)
 	if err != nil {
 		return err
 	}
-	defer facts.Buf.Close()
-	plain, err := s.Alloc(kernels.Uint8, tiles)
+	defer facts.Release()
+	plain, err := s.Scratch(kernels.Uint8, tiles)
 	if err != nil {
 		return err
 	}
-	defer plain.Buf.Close()
+	defer plain.Release()
 
 	slack := engine.Value(float32(splitSlack(p.K)))
 	pack := []engine.Arg{
 		engine.In(p.a.buf), p.a.layout(), engine.In(p.b.buf), p.b.transposed().layout(),
-		p.size(), engine.Int(panelsA), engine.Out(facts.Buf), engine.Out(halves.Buf), slack,
+		p.size(), engine.Int(panelsA), engine.Out(facts), engine.Out(halves), slack,
 	}
 	if err := s.Launch(v.measure, engine.Grid{Groups: blocks, Size: packers}, pack[:7]...); err != nil {
 		return err
@@ -78,15 +78,19 @@ func (v *splitter) multiply(s *engine.Stream, p product) error {
 		return err
 	}
 	err = s.Launch(v.judge, engine.Grid{Groups: tiles, Size: 32},
-		p.size(), engine.Int(panelsA), engine.Int(panelsB), engine.In(facts.Buf), slack, engine.Out(plain.Buf))
+		p.size(), engine.Int(panelsA), engine.Int(panelsB), engine.In(facts), slack, engine.Out(plain))
 	if err != nil {
 		return err
 	}
-	err = s.Launch(v.gemm, engine.Grid{Groups: min(tiles, v.units), Size: v.items},
-		engine.In(halves.Buf), engine.In(facts.Buf), engine.In(plain.Buf), p.size(), engine.Int(panelsA), engine.Int(panelsB),
-		engine.Int(tiles), engine.Out(p.c.buf), p.c.layout(), p.scalar(p.alpha), p.scalar(p.beta))
+	groups := min(tiles, v.units)
+	if p.triangles != 0 {
+		groups = tiles // They differ in their work, so the device shares them out.
+	}
+	err = s.Launch(v.gemm, engine.Grid{Groups: groups, Size: v.items},
+		engine.In(halves), engine.In(facts), engine.In(plain), p.size(), engine.Int(panelsA), engine.Int(panelsB),
+		engine.Int(tiles), p.form(), engine.Out(p.c.buf), p.c.layout(), p.scalar(p.alpha), p.scalar(p.beta))
 	if err != nil {
 		return err
 	}
-	return v.plain.launch(s, p, plain.Buf)
+	return v.plain.launch(s, p, plain)
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-// step is a kernel of gemm_steps.cl.
+// step is a kernel of gemm_steps.cl or convert.cl.
 type step struct {
 	kernel      *engine.Kernel
 	items, span int
@@ -20,7 +20,11 @@ func stepFor(d *engine.Device, name string, t kernels.Type) (step, error) {
 		choices, err := d.Choices(kernels.GemmSteps, t)
 		for _, choice := range choices {
 			st = step{items: choice.Params["ITEMS"], span: choice.Params["SPAN"]}
-			st.kernel, err = d.Kernel(kernels.GemmStepsProgram(t, choice.Params), name)
+			program := kernels.GemmStepsProgram(t, choice.Params)
+			if name == "widen" || name == "shorten" {
+				program = kernels.ConvertProgram(choice.Params)
+			}
+			st.kernel, err = d.Kernel(program, name)
 			if err != nil || st.items <= st.kernel.MaxGroup {
 				break
 			}
@@ -30,7 +34,11 @@ func stepFor(d *engine.Device, name string, t kernels.Type) (step, error) {
 }
 
 func (st step) launch(s *engine.Stream, elements int, args ...engine.Arg) error {
-	return s.Launch(st.kernel, engine.Grid{Groups: engine.CeilDiv(elements, st.span), Size: st.items}, args...)
+	return s.Launch(st.kernel, st.grid(elements), args...)
+}
+
+func (st step) grid(elements int) engine.Grid {
+	return engine.Grid{Groups: engine.CeilDiv(elements, st.span), Size: st.items}
 }
 
 // combine queues C = alpha·(the sum of each matrix's slices in parts) + beta·C.
@@ -40,7 +48,7 @@ func combine(s *engine.Stream, p product, parts *engine.Buffer, slices int) erro
 		return err
 	}
 	return st.launch(s, p.Batch*p.M*p.N, engine.In(parts), engine.Int(slices), engine.Out(p.c.buf), p.c.layout(),
-		engine.Long(p.M), engine.Long(p.N), engine.Long(p.Batch), p.scalar(p.alpha), p.scalar(p.beta))
+		engine.Long(p.M), engine.Long(p.N), engine.Long(p.Batch), p.form(), p.scalar(p.alpha), p.scalar(p.beta))
 }
 
 // throughScratch has run compute the bare product A·B, in slices, into
@@ -49,16 +57,19 @@ func throughScratch(s *engine.Stream, p product, slices int, run func(product) e
 	bare := p
 	bare.slices = slices
 	bare.slices = engine.CeilDiv(p.K, bare.sliceDepth()) // Rounding the depth up may have left the last ones empty.
-	parts, err := s.Alloc(p.typ, p.Batch, bare.slices, p.M, p.N)
+	if bare.slices > 1 {
+		bare.triangles &= lowerC | upperC
+	}
+	parts, err := s.Scratch(p.typ, count(p.Batch, bare.slices, p.M, p.N))
 	if err != nil {
 		return err
 	}
-	defer parts.Buf.Close()
-	bare.c, bare.alpha, bare.beta = contiguous(parts.Buf, p.M, p.N), 1, 0
+	defer parts.Release()
+	bare.c, bare.alpha, bare.beta = contiguous(parts, p.M, p.N), 1, 0
 	if err := run(bare); err != nil {
 		return err
 	}
-	return combine(s, p, parts.Buf, bare.slices)
+	return combine(s, p, parts, bare.slices)
 }
 
 // slicing is the rule for cutting the depth of a product whose tiles are too few to fill the device.

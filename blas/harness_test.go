@@ -22,21 +22,31 @@ type target struct {
 
 func variants[T blas.Scalar](t *testing.T, test func(*testing.T, target)) {
 	t.Helper()
+	variantsOf[T](t, kernels.Gemm, test)
+}
+
+func variantsOf[T blas.Scalar](t *testing.T, f *kernels.Family, test func(*testing.T, target)) {
+	t.Helper()
 	typ := kernels.TypeOf[T]()
 	t.Run(typ.String(), func(t *testing.T) {
-		devtest.Variants(t, kernels.Gemm, typ, func(t *testing.T, d *device.Device, variant string) {
+		devtest.Variants(t, f, typ, func(t *testing.T, d *device.Device, variant string) {
 			test(t, target{d, variant})
 		})
 	})
 }
 
-// allTypes runs the four instances of a generic test on every variant.
+// allTypes runs the four instances of a generic test on every variant of GEMM.
 func allTypes(t *testing.T, s, d, c, z func(*testing.T, target)) {
 	t.Helper()
-	variants[float32](t, s)
-	variants[float64](t, d)
-	variants[complex64](t, c)
-	variants[complex128](t, z)
+	allTypesOf(t, kernels.Gemm, s, d, c, z)
+}
+
+func allTypesOf(t *testing.T, f *kernels.Family, s, d, c, z func(*testing.T, target)) {
+	t.Helper()
+	variantsOf[float32](t, f, s)
+	variantsOf[float64](t, f, d)
+	variantsOf[complex64](t, f, c)
+	variantsOf[complex128](t, f, z)
 }
 
 // layouts are those of A, B and C, each with the axes batch, rows, columns.

@@ -9,7 +9,7 @@ import (
 )
 
 // Element is the set of types that an array can hold: float32, float64,
-// complex64, complex128, and the integers of 8 to 64 bits.
+// complex64, complex128, [Float16], [BFloat16], and the integers of 8 to 64 bits.
 type Element = kernels.Element
 
 // Array is a view of a buffer on a device: an offset, a shape of up to eight

@@ -1,10 +1,6 @@
 package kernels
 
-import (
-	"errors"
-	"maps"
-	"unicode"
-)
+import "errors"
 
 // The variants of [Gemm].
 const (
@@ -86,18 +82,19 @@ func wideLocalBytes(variant string, p Params) int {
 
 // GemmProgram returns a variant's program. The matrix units' variants take real types only.
 func GemmProgram(variant string, t Type, p Params) Program {
-	files := []string{"blas/gemm.cl"}
+	files := []string{"blas/scale.cl", "blas/gemm.cl"}
 	edit := PTXEdit{LocalBytes: wideLocalBytes(variant, p)}
 	if edit != (PTXEdit{}) {
 		files = append(files, "ptx.cl")
+	}
+	if variant == GemmCPU {
+		files = append(files, "blas/vector.cl")
 	}
 	if variant == GemmSplit {
 		files = append(files, "blas/gemm_split_pack.cl")
 	}
 	files = append(files, "blas/gemm_"+variant+".cl")
-	macros := maps.Clone(p) // Rows that differ only for the host share a program.
-	maps.DeleteFunc(macros, func(name string, _ int) bool { return unicode.IsLower(rune(name[0])) })
-	return Program{Name: "gemm/" + variant, Source: Source(t, macros, files...), PTX: edit}
+	return Program{Name: "gemm/" + variant, Source: Source(t, p.macros(), files...), PTX: edit}
 }
 
 // GemmSteps is the family of element-wise steps around a product.
@@ -108,7 +105,12 @@ var GemmSteps = &Family{
 	},
 }
 
-// GemmStepsProgram returns the program with the kernels combine and, for a complex type, embed.
+// GemmStepsProgram returns the program with the kernels combine, mend and, for a complex type, embed.
 func GemmStepsProgram(t Type, p Params) Program {
-	return Program{Name: "gemm_steps", Source: Source(t, p, "blas/gemm.cl", "blas/gemm_steps.cl")}
+	return Program{Name: "gemm_steps", Source: Source(t, p, "blas/scale.cl", "blas/gemm.cl", "blas/gemm_steps.cl")}
+}
+
+// ConvertProgram returns the program with the kernels widen and shorten. It takes the parameters of [GemmSteps].
+func ConvertProgram(p Params) Program {
+	return Program{Name: "convert", Source: GemmStepsProgram(Float32, p).Source + File("blas/convert.cl")}
 }

@@ -1,10 +1,14 @@
 package kernels
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/x448/float16"
+)
 
 // Element is the set of types that an array can hold.
 type Element interface {
-	Scalar | int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64
+	Scalar | int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64 | float16.Float16 | Brain
 }
 
 // Scalar is the set of types that the numerical routines work on.
@@ -29,6 +33,8 @@ const (
 	Uint16
 	Uint32
 	Uint64
+	Float16
+	BFloat16
 )
 
 var types = [...]struct {
@@ -38,6 +44,7 @@ var types = [...]struct {
 	Float32: {"float32", 4}, Float64: {"float64", 8}, Complex64: {"complex64", 8}, Complex128: {"complex128", 16},
 	Int8: {"int8", 1}, Int16: {"int16", 2}, Int32: {"int32", 4}, Int64: {"int64", 8},
 	Uint8: {"uint8", 1}, Uint16: {"uint16", 2}, Uint32: {"uint32", 4}, Uint64: {"uint64", 8},
+	Float16: {"float16", 2}, BFloat16: {"bfloat16", 2},
 }
 
 // TypeOf returns the Type of T.
@@ -65,6 +72,10 @@ func TypeOf[T Element]() Type {
 		return Uint16
 	case *uint32:
 		return Uint32
+	case *float16.Float16:
+		return Float16
+	case *Brain:
+		return BFloat16
 	default:
 		return Uint64
 	}

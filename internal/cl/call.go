@@ -80,15 +80,14 @@ func (f *function) call(args ...uintptr) error {
 	return f.check(Status(invoke(f.address, args)))
 }
 
-// words lends the argument of callOn a place on the heap, where invoke wants it.
-var words = sync.Pool{New: func() any { return new([1]uintptr) }}
+// words lends the arguments of callOn a place on the heap, where invoke wants them.
+var words = sync.Pool{New: func() any { return new([9]uintptr) }}
 
-// callOn is call, without its allocation, for a function that takes only a handle.
-func (f *function) callOn(handle uintptr) error {
-	args := words.Get().(*[1]uintptr)
+// callOn is call, without its allocation, for a function that takes no pointer to Go's heap or stack.
+func (f *function) callOn(values ...uintptr) error {
+	args := words.Get().(*[9]uintptr)
 	defer words.Put(args)
-	args[0] = handle
-	return f.call(args[:]...)
+	return f.call(args[:copy(args[:], values)]...)
 }
 
 // value invokes a function that returns a value and writes its status through

@@ -51,16 +51,17 @@ func (q Queue) Await(e Event) error {
 	return enqueueBarrier.call(uintptr(q), 1, uintptr(unsafe.Pointer(&e)), 0)
 }
 
+var pattern [16]byte // Zeros, at an address that never moves.
+
 // Zero clears the start of m: bytes rounded up to 16, which m must hold.
 func (q Queue) Zero(m Mem, bytes int) error {
-	var pattern [16]byte
 	size := (bytes + len(pattern) - 1) &^ (len(pattern) - 1)
-	return enqueueFill.call(uintptr(q), uintptr(m), uintptr(unsafe.Pointer(&pattern)), uintptr(len(pattern)), 0, uintptr(size), 0, 0, 0)
+	return enqueueFill.callOn(uintptr(q), uintptr(m), uintptr(unsafe.Pointer(&pattern)), uintptr(len(pattern)), 0, uintptr(size), 0, 0, 0)
 }
 
 // Copy copies bytes between ranges that do not overlap.
 func (q Queue) Copy(dst Mem, dstOffset int, src Mem, srcOffset, bytes int) error {
-	return enqueueCopy.call(uintptr(q), uintptr(src), uintptr(dst), uintptr(srcOffset), uintptr(dstOffset), uintptr(bytes), 0, 0, 0)
+	return enqueueCopy.callOn(uintptr(q), uintptr(src), uintptr(dst), uintptr(srcOffset), uintptr(dstOffset), uintptr(bytes), 0, 0, 0)
 }
 
 // Direction says which way a transfer goes.

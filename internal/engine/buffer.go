@@ -87,10 +87,9 @@ func (s *Stream) Alloc(t kernels.Type, shape ...int) (View, error) {
 // Zeros is [Stream.Alloc] with every element zero.
 func (s *Stream) Zeros(t kernels.Type, shape ...int) (View, error) {
 	v, err := s.Alloc(t, shape...)
-	if err != nil || s.dev.IsHost() || v.Buf.Len == 0 {
-		return v, err
+	if err == nil {
+		err = s.zero(v.Buf)
 	}
-	err = s.enqueue([]Arg{Out(v.Buf)}, func(q cl.Queue) error { return q.Zero(v.Buf.block.mem, v.Buf.Len*t.Size()) })
 	if err != nil {
 		v.Buf.Close()
 		return View{}, err

@@ -40,6 +40,8 @@ type Device struct {
 	utility *Stream
 	memos   sync.Map
 	handle  Handle
+
+	spareBuffers []*Buffer // For [Stream.Scratch]. Guarded by mu.
 }
 
 // Handle is a Device with its fields hidden, on which the public type is defined.

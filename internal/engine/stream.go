@@ -147,16 +147,28 @@ func (s *Stream) enqueue(args []Arg, command func(cl.Queue) error) error {
 
 // Submit ends an operation: it starts the queued work, and notes which variant served.
 func (s *Stream) Submit(variant string) error {
+	s.Served(variant)
+	return s.Flush()
+}
+
+// Flush starts the queued work.
+func (s *Stream) Flush() error {
 	s.dev.mu.Lock()
 	defer s.dev.mu.Unlock()
 	if err := s.usable(); err != nil {
 		return err
 	}
-	s.variant = variant
 	if s.dev.IsHost() {
 		return nil
 	}
 	return classify(s.queue.handle.Flush())
+}
+
+// Served notes the variant that serves the current operation, for one that ends with [Stream.Flush].
+func (s *Stream) Served(variant string) {
+	s.dev.mu.Lock()
+	defer s.dev.mu.Unlock()
+	s.variant = variant
 }
 
 // LastVariant returns the variant that served the last operation on s.

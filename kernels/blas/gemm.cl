@@ -2,11 +2,17 @@
 
 // A matrix is a pointer and a long4 of (offset, row stride, column stride, batch stride).
 // The kernel writes C for each slice of `depth` along k, as consecutive matrices of C's batch.
-// Bit 0 of `conjugate` conjugates A, and bit 1 B.
 #define GEMM_ARGS                                                                                \
   __global const scalar *restrict a, long4 a_layout, __global const scalar *restrict b,          \
       long4 b_layout, __global scalar *c, long4 c_layout, long4 size /* m, n, k, depth */,       \
-      int slices, int conjugate, scalar alpha, scalar beta
+      int slices, int form, scalar alpha, scalar beta
+
+// The bits of `form`. Only the named triangle of C is read and written. A triangular A or B holds its
+// zeros, so leaving them out is up to the kernel; such a product has one slice.
+enum {
+  CONJUGATE_A = 1, CONJUGATE_B = 2, LOWER_A = 4, UPPER_A = 8, LOWER_B = 16, UPPER_B = 32, LOWER_C = 64, UPPER_C = 128,
+  PAIRED = 256  // The product stands for a complex one, so two columns, or two steps along k, are one index.
+};
 
 typedef struct {
   long row, column;  // Of the tile's first element.
@@ -14,55 +20,56 @@ typedef struct {
 } place;
 
 // Consecutive tiles walk down bands of 8 tile rows, so that those running together share operands in cache.
-INLINE place place_of(uint tile, long m, long n, int height, int width) {
+// Where tiles differ in depth the deepest come first, so that the last to start are short.
+INLINE place place_of(uint tile, long m, long n, int height, int width, int form) {
   const uint rows = (m + height - 1) / height, columns = (n + width - 1) / width;
   const uint matrix = tile / (rows * columns), within = tile % (rows * columns);
-  const uint top = within / columns / 8 * 8, band = min(rows - top, 8u), step = within - top * columns;
-  return (place){(long)(top + step % band) * height, (long)(step / band) * width, matrix};
+  const bool by_columns = form & (LOWER_B | UPPER_B);
+  const uint lines = by_columns ? columns : rows, others = by_columns ? rows : columns;
+  const uint top = within / others / 8 * 8, band = min(lines - top, 8u), step = within - top * others;
+  const uint line = form & (LOWER_A | UPPER_B) ? lines - 1 - top - step % band : top + step % band, other = step / band;
+  return (place){(long)(by_columns ? other : line) * height, (long)(by_columns ? line : other) * width, matrix};
 }
 
-// Moves a, b and c to a tile, and declares its `rows`, `columns` and `depth`.
+// The columns [x, y) that a row of C has among the `room` from `column` on, counted from there.
+INLINE int2 columns_of(int form, long row, long column, int room) {
+  const int paired = (form & PAIRED) != 0;
+  const int diagonal = clamp((row << paired) - column, -2L, (long)max(room, 0));
+  return (int2)(form & UPPER_C ? diagonal : 0, form & LOWER_C ? min(diagonal + 1 + paired, room) : room);
+}
+
+// Whether a block of C has no element in the triangle.
+INLINE bool outside(int form, long row, long column, int height, int width) {
+  return columns_of(form, row, column, width).x >= width || columns_of(form, row + height - 1, column, width).y <= 0;
+}
+
+// The range [x, y) of k outside which a block of C meets only the zeros of a triangle.
+INLINE long2 reach_of(int form, long row, long column, int height, int width, long k) {
+  const int paired = (form & PAIRED) != 0;
+  return (long2)(form & UPPER_A ? row << paired : form & LOWER_B ? column : 0,
+                 min(form & LOWER_A ? (row + height) << paired : form & UPPER_B ? column + width : k, k));
+}
+
+// Moves a, b and c to a tile, and declares its `rows`, `columns` and `depth`, which starts at `first`.
 #define ENTER_TILE(at, height, width)                                                            \
-  const long first = at.matrix % slices * size.w, batch = at.matrix / slices;                    \
-  const long depth = min(size.w, size.z - first);                                                \
+  const long2 reach = reach_of(form, at.row, at.column, height, width, size.z);                  \
+  const long first = reach.x + at.matrix % slices * size.w, batch = at.matrix / slices;          \
+  const long depth = min(size.w, reach.y - first);                                               \
   const int rows = min(size.x - at.row, (long)height), columns = min(size.y - at.column, (long)width); \
   a += a_layout.x + at.row * a_layout.y + first * a_layout.z + batch * a_layout.w;               \
   b += b_layout.x + first * b_layout.y + at.column * b_layout.z + batch * b_layout.w;            \
   c += c_layout.x + at.row * c_layout.y + at.column * c_layout.z + at.matrix * c_layout.w
 
-// Defines name(s, x, sum) = s·x + sum, for x a scalar or a vector of them.
-// A real s leaves the parts separate, so that an Inf in one does not put a NaN in the other.
-#if COMPLEX
-#define SCALE_ADD(name, type)                     \
-  INLINE type name(scalar s, type x, type sum) {  \
-    sum = s.x * x + sum;                          \
-    if (s.y == 0) return sum;                     \
-    type turned;                                  \
-    turned.even = -x.odd;                         \
-    turned.odd = x.even;                          \
-    return s.y * turned + sum;                    \
-  }
-#else
-#define SCALE_ADD(name, type) \
-  INLINE type name(scalar s, type x, type sum) { return s * x + sum; }
-#endif
-SCALE_ADD(scale_add, scalar)
-
-// c = alpha·sum + beta·c. With beta zero, c is not read.
-INLINE void finish(__global scalar *c, scalar sum, scalar alpha, scalar beta) {
-  *c = scale_add(alpha, sum, is_zero(beta) ? (scalar)0 : scale_add(beta, *c, (scalar)0));
-}
-
 #if !COMPLEX
-// Finishes those of two neighbours that are among the `room` left in a row, as one access if they are aligned.
-INLINE void finish_pair(__global real *c, long stride, int room, real first, real second, real alpha, real beta) {
-  if (room > 1 && stride == 1 && (size_t)c % sizeof(real2) == 0) {
+// Finishes those of two neighbours, numbered 0 and 1, that are in the range `kept`: as one access if they are aligned.
+INLINE void finish_pair(__global real *c, long stride, int2 kept, real first, real second, real alpha, real beta) {
+  if (kept.x <= 0 && kept.y > 1 && stride == 1 && (size_t)c % sizeof(real2) == 0) {
     __global real2 *pair = (__global real2 *)c;
     *pair = alpha * (real2)(first, second) + (beta == 0 ? (real2)0 : beta * *pair + (real2)0);
     return;
   }
-  if (room > 0) finish(c, first, alpha, beta);
-  if (room > 1) finish(c + stride, second, alpha, beta);
+  if (kept.x <= 0 && kept.y > 0) finish(c, first, alpha, beta);
+  if (kept.x <= 1 && kept.y > 1) finish(c + stride, second, alpha, beta);
 }
 #endif
 

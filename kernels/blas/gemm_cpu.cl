@@ -5,24 +5,13 @@
 // MR×(NV vectors) patch of sums in registers. A complex product is the real one of twice the width and
 // depth that packing B as blocks [x y; -y x] gives. Sizes below count reals.
 //
-// WIDTH   reals in a vector
 // MR, NV  the patch: rows, and vectors in a row
 // KC      the depth of a block, a multiple of WIDTH
 // MC      rows of A packed at a time, a multiple of MR
 
-#define PARTS (1 + COMPLEX)
 #define NR (NV * WIDTH)
 #define LINE (64 / (int)sizeof(real))
 #define PITCH (KC + LINE)  // The extra line keeps a panel's rows in different cache sets.
-#if COMPLEX
-#define ONE (scalar)(1, 0)
-#else
-#define ONE (scalar)1
-#endif
-
-typedef JOIN(REAL, WIDTH) vec;
-typedef vec loose_vec __attribute__((aligned(sizeof(real))));
-SCALE_ADD(scale_add_vec, vec)
 
 #if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
 #define TOUCH(address) __builtin_prefetch((const void *)(size_t)(address))
@@ -56,10 +45,7 @@ INLINE void pack_a(__global real *to, __global const scalar *a, long4 layout, in
 INLINE void put_b(__global vec *panel, int k, int v, vec z, int conjugate) {
 #if COMPLEX
   if (conjugate) z.odd = -z.odd;
-  vec turned;
-  turned.even = -z.odd;
-  turned.odd = z.even;
-  panel[(2 * k + 1) * NV + v] = turned;
+  panel[(2 * k + 1) * NV + v] = times_i(z);
 #endif
   panel[PARTS * k * NV + v] = z;
 }
@@ -83,8 +69,9 @@ INLINE void pack_b(__global vec *to, __global const scalar *b, long4 layout, int
   }
 }
 
+// The patch starts at (`row`, `column`) of C.
 INLINE void patch(__global const real *a, __global const vec *b, int deep, __global scalar *c, long4 layout,
-                  int rows, int columns, scalar alpha, scalar beta) {
+                  int form, long row, long column, int rows, int columns, scalar alpha, scalar beta) {
   vec sum[MR][NV];
   UNROLL for (int i = 0; i < MR; i++) UNROLL for (int v = 0; v < NV; v++) {
     sum[i][v] = 0;
@@ -94,7 +81,8 @@ INLINE void patch(__global const real *a, __global const vec *b, int deep, __glo
     UNROLL for (int i = 0; i < MR; i++) UNROLL for (int v = 0; v < NV; v++)
       sum[i][v] = a[i * PITCH + k] * b[k * NV + v] + sum[i][v];
   }
-  if (rows >= MR && columns * PARTS >= NR && layout.z == 1) {
+  const int from = columns_of(form, row + MR - 1, column, columns).x, to = columns_of(form, row, column, columns).y;
+  if (rows >= MR && from <= 0 && to * PARTS >= NR && layout.z == 1) {
     UNROLL for (int i = 0; i < MR; i++) UNROLL for (int v = 0; v < NV; v++) {
       __global loose_vec *out = (__global loose_vec *)(c + i * layout.y) + v;
       *out = scale_add_vec(alpha, sum[i][v], is_zero(beta) ? (vec)0 : scale_add_vec(beta, *out, (vec)0));
@@ -103,34 +91,47 @@ INLINE void patch(__global const real *a, __global const vec *b, int deep, __glo
   }
   union { vec vectors[MR][NV]; scalar at[MR][NR / PARTS]; } edge;
   UNROLL for (int i = 0; i < MR; i++) UNROLL for (int v = 0; v < NV; v++) edge.vectors[i][v] = sum[i][v];
-  for (int i = 0; i < min(rows, MR); i++)
-    for (int j = 0; j < min(columns, NR / PARTS); j++) finish(c + i * layout.y + j * layout.z, edge.at[i][j], alpha, beta);
+  for (int i = 0; i < min(rows, MR); i++) {
+    const int2 kept = columns_of(form, row + i, column, min(columns, NR / PARTS));
+    for (int j = max(kept.x, 0); j < kept.y; j++) finish(c + i * layout.y + j * layout.z, edge.at[i][j], alpha, beta);
+  }
 }
 
 INLINE void tile(GEMM_ARGS, place at, int height, int width, __global real *packed_a, __global vec *packed_b) {
+  if (outside(form, at.row, at.column, height, width)) return;
   ENTER_TILE(at, height, width);
   const long blocks = (depth - 1) / (KC / PARTS) + 1;
   const int even_depth = (depth - 1) / blocks + 1;
   for (long k = 0; k < depth; k += even_depth) {
     const int deep = min(depth - k, (long)even_depth);
-    pack_b(packed_b, b + k * b_layout.y, b_layout, columns, deep, conjugate & 2);
+    pack_b(packed_b, b + k * b_layout.y, b_layout, columns, deep, form & CONJUGATE_B);
     for (int top = 0; top < rows; top += MC) {
       const int tall = min(rows - top, MC);
-      pack_a(packed_a, a + top * a_layout.y + k * a_layout.z, a_layout, tall, deep, conjugate & 1);
+      const long2 band = reach_of(form, at.row + top, at.column, tall, columns, size.z) - (first + k);
+      if (band.x >= deep || band.y <= 0 || outside(form, at.row + top, at.column, tall, columns)) continue;
+      pack_a(packed_a, a + top * a_layout.y + k * a_layout.z, a_layout, tall, deep, form & CONJUGATE_A);
       for (int i = 0; i < tall; i += MR)
-        for (int j = 0; j < columns; j += NR / PARTS)
-          patch(packed_a + i * PITCH, packed_b + j * PARTS / WIDTH * deep * PARTS, deep * PARTS,
-                c + (top + i) * c_layout.y + j * c_layout.z, c_layout, tall - i, columns - j, alpha, k ? ONE : beta);
+        for (int j = 0; j < columns; j += NR / PARTS) {
+          const long row = at.row + top + i, column = at.column + j;
+          const long2 own = reach_of(form, row, column, MR, NR / PARTS, size.z) - (first + k);
+          if (own.x >= deep || own.y <= 0 || outside(form, row, column, MR, NR / PARTS)) continue;
+          const int from = max(own.x, 0L) * PARTS, to = min(own.y, (long)deep) * PARTS;
+          patch(packed_a + i * PITCH + from, packed_b + j * PARTS / WIDTH * deep * PARTS + from * NV, to - from,
+                c + (top + i) * c_layout.y + j * c_layout.z, c_layout, form, row, column, tall - i, columns - j,
+                alpha, k && own.x < 0 ? ONE : beta);
+        }
     }
   }
 }
 
 // Each group owns `room` reals of `packed`: MC·PITCH for A, then B's block. `ticket` starts at 0.
+// It is null if there is a group for each ticket.
 __kernel GROUP(1) void gemm(GEMM_ARGS, int height, int width, uint tiles, int tiles_per_ticket,
                             __global real *packed, long room, volatile __global uint *ticket) {
   packed += get_group_id(0) * room;
-  for (uint start; (start = atomic_add(ticket, tiles_per_ticket)) < tiles;)
+  const uint handed_out = get_num_groups(0) * tiles_per_ticket;
+  for (uint start = get_group_id(0) * tiles_per_ticket; start < tiles; start = ticket ? handed_out + atomic_add(ticket, tiles_per_ticket) : tiles)
     for (uint t = start; t < min(start + tiles_per_ticket, tiles); t++)
-      tile(a, a_layout, b, b_layout, c, c_layout, size, slices, conjugate, alpha, beta,
-           place_of(t, size.x, size.y, height, width), height, width, packed, (__global vec *)(packed + MC * PITCH));
+      tile(a, a_layout, b, b_layout, c, c_layout, size, slices, form, alpha, beta,
+           place_of(t, size.x, size.y, height, width, form), height, width, packed, (__global vec *)(packed + MC * PITCH));
 }

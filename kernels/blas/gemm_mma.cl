@@ -70,7 +70,8 @@ INLINE void await_block(void) {
 
 __kernel GROUP(ITEMS) void gemm(GEMM_ARGS) {
   WIDE_LOCAL(double, slots);
-  const place at = place_of(get_group_id(0), size.x, size.y, BM, BN);
+  const place at = place_of(get_group_id(0), size.x, size.y, BM, BN, form);
+  if (outside(form, at.row, at.column, BM, BN)) return;
   ENTER_TILE(at, BM, BN);
   const int item = get_local_id(0), warp = item / 32, t = item % 4;
   const int row = first_line(warp / (BN / WN), WM) + item % 32 / 4, left = first_line(warp % (BN / WN), WN);
@@ -122,8 +123,9 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS) {
   __asm__ volatile("cp.async.wait_all;" ::: "memory");
 
   c += row * c_layout.y + (left + 2 * t) * c_layout.z;
-  UNROLL for (int i = 0; i < WM / 8; i++) UNROLL for (int j = 0; j < WN / 8; j++)
-    if (16 * i < rows - row)
-      finish_pair(c + 16 * i * c_layout.y + 16 * j * c_layout.z, c_layout.z, columns - left - 2 * t - 16 * j,
-                  sum[i][j][0], sum[i][j][1], alpha, beta);
+  UNROLL for (int i = 0; i < WM / 8; i++) {
+    const int2 kept = columns_of(form, at.row + row + 16 * i, at.column + left + 2 * t, 16 * i < rows - row ? columns - left - 2 * t : 0);
+    UNROLL for (int j = 0; j < WN / 8; j++)
+      finish_pair(c + 16 * i * c_layout.y + 16 * j * c_layout.z, c_layout.z, kept - 16 * j, sum[i][j][0], sum[i][j][1], alpha, beta);
+  }
 }

@@ -111,7 +111,8 @@ INLINE void accumulate(bool wide, scalar sum[TM][TN], reader a, reader b, long d
 // If `only` is not null, it has a flag for each square of `only_side` elements of C, and the others are left alone.
 __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_side) {
   __local run blocks[2 * BLOCK_RUNS];
-  const place at = place_of(get_group_id(0), size.x, size.y, BM, BN);
+  const place at = place_of(get_group_id(0), size.x, size.y, BM, BN, form);
+  if (outside(form, at.row, at.column, BM, BN)) return;
   if (only) {
     const long down = (size.x - 1) / only_side + 1, across = (size.y - 1) / only_side + 1;
     if (!only[(at.matrix * down + at.row / only_side) * across + at.column / only_side]) return;
@@ -122,9 +123,9 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
   scalar sum[TM][TN];
   UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j++) sum[i][j] = 0;
 
-#define ACCUMULATE(wide)                                                                       \
-  accumulate(wide, sum, reader_of(wide, a, a_layout.y, a_layout.z, BM, rows, conjugate & 1),   \
-             reader_of(wide, b, b_layout.z, b_layout.y, BN, columns, conjugate & 2), depth, x, y, blocks)
+#define ACCUMULATE(wide)                                                                          \
+  accumulate(wide, sum, reader_of(wide, a, a_layout.y, a_layout.z, BM, rows, form & CONJUGATE_A), \
+             reader_of(wide, b, b_layout.z, b_layout.y, BN, columns, form & CONJUGATE_B), depth, x, y, blocks)
   if (WIDE && rows == BM && columns == BN && depth % BK == 0 && reads_wide(a, a_layout.y, a_layout.z) &&
       reads_wide(b, b_layout.z, b_layout.y))
     ACCUMULATE(true);
@@ -132,9 +133,12 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
     ACCUMULATE(false);
 
   c += y * RUN * c_layout.y + x * RUN * c_layout.z;
-  UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j++) {
-    const int down = i / RUN * DOWN * RUN + i % RUN, across = j / RUN * ACROSS * RUN + j % RUN;
-    if (down < rows - y * RUN && across < columns - x * RUN)
-      finish(c + down * c_layout.y + across * c_layout.z, sum[i][j], alpha, beta);
+  UNROLL for (int i = 0; i < TM; i++) {
+    const int down = i / RUN * DOWN * RUN + i % RUN;
+    const int2 kept = columns_of(form, at.row + y * RUN + down, at.column + x * RUN, down < rows - y * RUN ? columns - x * RUN : 0);
+    UNROLL for (int j = 0; j < TN; j++) {
+      const int across = j / RUN * ACROSS * RUN + j % RUN;
+      if (kept.x <= across && across < kept.y) finish(c + down * c_layout.y + across * c_layout.z, sum[i][j], alpha, beta);
+    }
   }
 }

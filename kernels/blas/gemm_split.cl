@@ -1,7 +1,7 @@
 // C = alpha·A·B + beta·C in float32 on Hopper's float16 matrix units, from the halves that
 // gemm_split_pack.cl wrote: high·high + high·low + low·high. It leaves out the tiles marked `plain`.
 //
-// One work-group stays on each multiprocessor and takes SIDE×SIDE tiles in turn. One item copies blocks into
+// A work-group takes SIDE×SIDE tiles in turn, and usually stays on its multiprocessor to the end. One item copies blocks into
 // STAGES slots of local memory, and two warpgroups each multiply half the rows. The matrix units truncate
 // their sums, so each block's product is added to the total outside them.
 //
@@ -52,9 +52,15 @@ INLINE ulong describe(uint address) { return address >> 4 | 1ul << 16 | (1024ul 
 #define WGMMA_BLOCK(a, b, keep) \
   WGMMA(a, b, keep); WGMMA(a + 2, b + 2, 1); WGMMA(a + 4, b + 4, 1); WGMMA(a + 6, b + 6, 1)
 
+// The blocks [x, y) along k that a tile needs.
+INLINE int2 blocks_of(place at, int form, long k) {
+  const long2 reach = reach_of(form, at.row, at.column, SIDE, SIDE, k);
+  return (int2)((int)reach.x / DEEP, ((int)reach.y + DEEP - 1) / DEEP);
+}
+
 __kernel GROUP(MULTIPLIERS + 32) void gemm(__global const uchar *halves, __global const line_facts *facts,
                                            __global const uchar *plain, long4 size, uint panels_a, uint panels_b,
-                                           uint tiles, __global float *c, long4 c_layout, float alpha, float beta) {
+                                           uint tiles, int form, __global float *c, long4 c_layout, float alpha, float beta) {
   WIDE_LOCAL(uchar, memory);
   const uint slots = SHARED(memory), filled = slots + STAGES * SLOT, emptied = filled + 8 * STAGES;
   const int item = get_local_id(0), steps = (size.z + DEEP - 1) / DEEP;
@@ -66,10 +72,11 @@ __kernel GROUP(MULTIPLIERS + 32) void gemm(__global const uchar *halves, __globa
 
   if (item >= MULTIPLIERS) {
     for (uint tile = get_group_id(0); item == MULTIPLIERS && tile < tiles; tile += get_num_groups(0)) {
-      const place at = place_of(tile, size.x, size.y, SIDE, SIDE);
-      if (plain[flag_of(at, size)]) continue;
+      const place at = place_of(tile, size.x, size.y, SIDE, SIDE, form);
+      if (outside(form, at.row, at.column, SIDE, SIDE) || plain[flag_of(at, size)]) continue;
       const uint2 panels = panels_of(at, size, panels_a, panels_b);
-      for (int step = 0; step < steps; step++, t = next_turn(t)) {
+      const int2 blocks = blocks_of(at, form, size.z);
+      for (int step = blocks.x; step < blocks.y; step++, t = next_turn(t)) {
         const uint slot = slots + t.slot * SLOT, signal = filled + 8 * t.slot;
         await(emptied + 8 * t.slot, t.parity ^ 1);
         __asm__ volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(signal), "n"(SLOT) : "memory");
@@ -81,10 +88,11 @@ __kernel GROUP(MULTIPLIERS + 32) void gemm(__global const uchar *halves, __globa
   }
 
   for (uint tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
-    const place at = place_of(tile, size.x, size.y, SIDE, SIDE);
-    if (plain[flag_of(at, size)]) continue;
+    const place at = place_of(tile, size.x, size.y, SIDE, SIDE, form);
+    if (outside(form, at.row, at.column, SIDE, SIDE) || plain[flag_of(at, size)]) continue;
     float part[64] = {0}, sum[64] = {0};
-    for (int step = 0; step < steps; step++, t = next_turn(t)) {
+    const int2 blocks = blocks_of(at, form, size.z);
+    for (int step = blocks.x; step < blocks.y; step++, t = next_turn(t)) {
       const uint slot = slots + t.slot * SLOT;
       const ulong a_high = describe(slot + item / 128 * (HALF_BYTES / 2)), a_low = a_high + HALF_BYTES / 16;
       const ulong b_high = describe(slot + BLOCK_BYTES), b_low = b_high + HALF_BYTES / 16;
@@ -107,9 +115,11 @@ __kernel GROUP(MULTIPLIERS + 32) void gemm(__global const uchar *halves, __globa
     const float unscale[2] = {unscale_of(of_rows[0]), unscale_of(of_rows[8])};
     UNROLL for (int i = 0; i < 64; i++) sum[i] *= unscale[i / 2 % 2] * unscale_of(of_columns[i / 4 * 8 + i % 2]);
     __global float *out = c + c_layout.x + (at.row + row) * c_layout.y + (at.column + column) * c_layout.z + at.matrix * c_layout.w;
+    const int2 kept[2] = {columns_of(form, at.row + row, at.column + column, rows > 0 ? columns : 0),
+                          columns_of(form, at.row + row + 8, at.column + column, rows > 8 ? columns : 0)};
     UNROLL for (int i = 0; i < 64; i += 2) {
       const int down = i / 2 % 2 * 8, across = i / 4 * 8;
-      if (down < rows) finish_pair(out + down * c_layout.y + across * c_layout.z, c_layout.z, columns - across, sum[i], sum[i + 1], alpha, beta);
+      finish_pair(out + down * c_layout.y + across * c_layout.z, c_layout.z, kept[down / 8] - across, sum[i], sum[i + 1], alpha, beta);
     }
   }
 }

@@ -147,7 +147,7 @@ INLINE panel_facts worst_of(__global const line_facts *lines) {
 // One warp judges one tile. `slack` is the number of roundoffs that the bound has left for scaling's losses.
 __kernel GROUP(32) void judge(long4 size, uint panels_a, uint panels_b, __global const line_facts *facts, float slack,
                               __global uchar *plain) {
-  const place at = place_of(get_group_id(0), size.x, size.y, SIDE, SIDE);
+  const place at = place_of(get_group_id(0), size.x, size.y, SIDE, SIDE, 0);
   const uint2 panels = panels_of(at, size, panels_a, panels_b);
   const panel_facts a = worst_of(facts + (long)panels.x * SIDE), b = worst_of(facts + (long)panels.y * SIDE);
   const int k = size.z;

@@ -23,23 +23,38 @@ INLINE void advance(long *matrix, long *row, long *column, long rows, long colum
 
 // C = alpha·(the sum of `slices` consecutive contiguous matrices, in order) + beta·C. With no slices, C = beta·C.
 __kernel GROUP(ITEMS) void combine(__global const scalar *parts, int slices, __global scalar *c, long4 c_layout,
-                                   long m, long n, long matrices, scalar alpha, scalar beta) {
+                                   long m, long n, long matrices, int form, scalar alpha, scalar beta) {
   EACH_ELEMENT(matrices, m, n) {
+    if (outside(form, row, column, 1, 1)) continue;
     scalar sum = 0;
     _Pragma("unroll 8") for (int s = 0; s < slices; s++) sum += parts[((matrix * slices + s) * m + row) * n + column];
     finish(c + c_layout.x + row * c_layout.y + column * c_layout.z + matrix * c_layout.w, sum, alpha, beta);
   }
 }
 
+// Computes each NaN of C = alpha·A·B again, without the zeros of a triangular A or B: those may have met an Inf or NaN.
+__kernel GROUP(ITEMS) void mend(GEMM_ARGS, long matrices) {
+  EACH_ELEMENT(matrices, size.x, size.y) {
+    __global scalar *out = c + c_layout.x + row * c_layout.y + column * c_layout.z + matrix * c_layout.w;
+    if (!has_nan(*out)) continue;
+    const long2 reach = reach_of(form, row, column, 1, 1, size.z);
+    scalar sum = 0;
+    for (long k = reach.x; k < reach.y; k++)
+      sum = mul_add(conj_if(form & CONJUGATE_A, a[a_layout.x + row * a_layout.y + k * a_layout.z + matrix * a_layout.w]),
+                    conj_if(form & CONJUGATE_B, b[b_layout.x + k * b_layout.y + column * b_layout.z + matrix * b_layout.w]), sum);
+    finish(out, sum, alpha, beta);
+  }
+}
+
 #if COMPLEX
 // Writes each element x+iy of B as the real block [x y; -y x]. A row of complex numbers, read as reals,
-// times the result is then that row times B. Bit 0 of `conjugate` conjugates that row, and bit 1 B.
+// times the result is then that row times B. CONJUGATE_A in `form` conjugates that row.
 __kernel GROUP(ITEMS) void embed(__global real2 *blocks, __global const scalar *b, long4 b_layout,
-                                 long k, long n, long matrices, int conjugate) {
+                                 long k, long n, long matrices, int form) {
   EACH_ELEMENT(matrices, k, n) {
-    const scalar z = conj_if(conjugate & 2, b[b_layout.x + row * b_layout.y + column * b_layout.z + matrix * b_layout.w]);
+    const scalar z = conj_if(form & CONJUGATE_B, b[b_layout.x + row * b_layout.y + column * b_layout.z + matrix * b_layout.w]);
     blocks[2 * index - column] = z;
-    blocks[2 * index - column + n] = conjugate & 1 ? (real2)(z.y, -z.x) : (real2)(-z.y, z.x);
+    blocks[2 * index - column + n] = form & CONJUGATE_A ? (real2)(z.y, -z.x) : (real2)(-z.y, z.x);
   }
 }
 #endif

@@ -1,0 +1,52 @@
+package blas
+
+import (
+	"cmp"
+	"fmt"
+
+	gonumblas "gonum.org/v1/gonum/blas"
+)
+
+// The options are gonum's, so that a program needs only one blas import.
+type (
+	// Uplo names a triangle of a view as it is passed: the transpose of an upper triangular matrix is Lower.
+	Uplo = gonumblas.Uplo
+	// Side says on which side of the other operand the special matrix stands.
+	Side = gonumblas.Side
+	// Diag says whether a triangular matrix has a diagonal of ones, which is then not read.
+	Diag = gonumblas.Diag
+)
+
+// The values of the options.
+const (
+	Upper, Lower  = gonumblas.Upper, gonumblas.Lower
+	Left, Right   = gonumblas.Left, gonumblas.Right
+	Unit, NonUnit = gonumblas.Unit, gonumblas.NonUnit
+)
+
+func checkOptions(side Side, uplo Uplo, diag Diag) error {
+	return cmp.Or(either("side", side, Left, Right, "Left or Right"),
+		either("uplo", uplo, Upper, Lower, "Upper or Lower"), either("diag", diag, Unit, NonUnit, "Unit or NonUnit"))
+}
+
+func either[O ~byte](name string, value, first, second O, names string) error {
+	if value == first || value == second {
+		return nil
+	}
+	return fmt.Errorf("%s: %q is not %s", name, rune(value), names)
+}
+
+// order returns the sizes of a square matrix on one side of an m×n one.
+func order(side Side) string {
+	if side == Right {
+		return "nn"
+	}
+	return "mm"
+}
+
+func flipped(uplo Uplo) Uplo {
+	if uplo == Upper {
+		return Lower
+	}
+	return Upper
+}

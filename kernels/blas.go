@@ -1,0 +1,108 @@
+package kernels
+
+import (
+	"errors"
+	"maps"
+	"unicode"
+)
+
+// The variants of the BLAS families other than [Gemm].
+const (
+	Portable = "portable" // OpenCL C 1.2 for any GPU.
+	OneItem  = "cpu"      // Work-groups of one, on vector registers. It is also the last resort on a GPU.
+	Chained  = "chained"  // A triangular solve whose work-groups wait for each other.
+)
+
+// Map is the family of element-wise routines. Its sources, like those of the
+// families below, describe the upper-case parameters. For the host:
+//
+//	span  bytes of the result for a work-group of one
+var Map = suite("map", func(t Type, p Params) int { return p["ITEMS"] * p["EACH"] * 17 / 16 * t.Size() })
+
+// Reduce is the family of dot products, norms and extremes. For the host:
+//
+//	fill   work-groups wanted for each compute unit
+//	least  the fewest bytes worth a work-group
+//	terms  the most terms that one running sum takes
+var Reduce = suite("reduce", func(_ Type, p Params) int { return p["ITEMS"] * 32 })
+
+// MatVec is the family of level 2 products and updates. For the host, besides those of [Reduce]:
+//
+//	lanes  work-items along a line
+//	thin   the most terms for which one work-item computes a whole element
+var MatVec = suite("matvec", func(t Type, p Params) int { return p["ITEMS"] * max(p["ROWS"], p["EACH"]) * t.Size() })
+
+// Trsv is the family of triangular solves with one right side. For the host:
+//
+//	leaf  the largest order that one work-group solves
+var Trsv = func() *Family {
+	f := suite("trsv", func(t Type, p Params) int { return p["SIDE"]*(p["SIDE"]+6)*t.Size() + 16 })
+	f.Variants[Chained] = func(t Target, typ Type, p Params) error {
+		if t.Arch != Hopper && t.Kind != CPU { // No table chooses it for a CPU, where it can be tested.
+			return errors.New("needs an NVIDIA Hopper GPU")
+		}
+		return f.Variants[Portable](t, typ, p)
+	}
+	return f
+}()
+
+// Trsm is the family of triangular solves with many right sides. For the host:
+//
+//	leaf  the largest order that the kernel solves, a multiple of SIDE
+//	few   the most right sides that are solved one by one
+var Trsm = suite("trsm", func(t Type, p Params) int { return (p["SIDE"]*(p["SIDE"]+1) + 4*p["ITEMS"]) * t.Size() })
+
+func suite(name string, localBytes func(Type, Params) int) *Family {
+	return &Family{Name: name, Variants: map[string]func(Target, Type, Params) error{
+		Portable: func(t Target, typ Type, p Params) error { return t.Allows(p["ITEMS"], localBytes(typ, p)) },
+		OneItem:  func(Target, Type, Params) error { return nil },
+	}}
+}
+
+// Pack returns the scalars that a work-item of a variant handles as one value.
+func Pack(target Target, variant string, t Type) int {
+	if variant != OneItem {
+		return 1
+	}
+	return max(target.VectorBytes/t.Size(), 1)
+}
+
+// BLASProgram returns the program of one of the families above, and the names of its kernels.
+func BLASProgram(f *Family, target Target, variant string, t Type, p Params) (Program, []string) {
+	macros := p.macros()
+	macros["WIDTH"] = 1
+	if pack := Pack(target, variant, t); pack > 1 {
+		macros["WIDTH"] = pack * t.Size() / t.Real().Size()
+	}
+	files, names := []string{"scale", "vector"}, []string{f.Name}
+	switch f {
+	case Map:
+		if files = append(files, "divide", "map"); variant != OneItem {
+			names = append(names, "map_turning")
+		}
+	case Reduce:
+		files, names = append(files, "reduce"), []string{"scan", "conclude"}
+	case MatVec:
+		files, names = append(files, "lines", "matvec"), []string{"along", "across", "both", "conclude", "thin", "update", "repack"}
+	default:
+		if files = append(files, "divide", "lines", "triangle"); variant == OneItem {
+			files = append(files, f.Name+"_cpu")
+		} else {
+			files = append(files, "substitute", f.Name+"_portable")
+		}
+		if macros["PTX"] = 0; variant == Chained && target.Arch == Hopper {
+			macros["PTX"] = 1
+		}
+	}
+	for i, file := range files {
+		files[i] = "blas/" + file + ".cl"
+	}
+	return Program{Name: f.Name + "/" + variant, Source: Source(t, macros, files...)}, names
+}
+
+// macros returns the upper-case parameters, so that rows which differ only for the host share a program.
+func (p Params) macros() Params {
+	macros := maps.Clone(p)
+	maps.DeleteFunc(macros, func(name string, _ int) bool { return unicode.IsLower(rune(name[0])) })
+	return macros
+}

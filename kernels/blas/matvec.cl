@@ -1,0 +1,276 @@
+// Level 2 products and updates on a matrix S of any structure, given as lines.
+//
+// A work-group takes a tile: a strip of lines, by a slice of the places that they hold. It covers the tile in
+// blocks, of which each work-item has ROWS lines by EACH packs, with 2^shift items along a line. Products with
+// S sum along lines, those with its transpose across them, and a symmetric one does both from one read.
+// Tiles leave partial sums, which `conclude` adds in a fixed order.
+//
+// ITEMS       work-items in a group, a power of two
+// ROWS, EACH  an item's lines and packs in a block
+
+// The bits of `flags`.
+enum {
+  ALONG = 1, ACROSS = 2, CONJUGATE_ALONG = 4, CONJUGATE_ACROSS = 8, CONJUGATE_X = 16, CONJUGATE_Y = 32,
+  // A product adds x[i] times one of these, which the lines then leave out.
+  UNIT_DIAGONAL = 64, STORED_DIAGONAL = 128, REAL_DIAGONAL = 256,
+  TWO_TERMS = 512  // An update adds its own transpose, or with REAL_DIAGONAL its conjugate transpose.
+};
+
+#define ALIGN 32  // A strip's places start at a multiple of this.
+#define TILE_ARGS long4 cut /* a tile's height and width, strips, slices */, int shift, int flags
+#define PRODUCT_ARGS                                                                                       \
+  LINES_ARGS, __global const scalar *x, long4 x_layout, __global scalar *y, long4 y_layout, scalar alpha, scalar beta, TILE_ARGS
+
+// `parts` holds, for each matrix, m sums along for each slice, and from `room.x` on `room.y` sums across for
+// each strip. The next matrix is `room.z` further. It is null if tiles can finish y themselves.
+#define PARTS_ARGS __global scalar *parts, long4 room
+
+typedef struct {
+  long first, last, start, end;  // Its lines and places.
+  long origin;                   // The first place of its strip.
+  uint matrix, strip, slice;
+  int lanes, downs, lane, down;  // Items along and across lines, and this one's number each way.
+} tile;
+
+INLINE long origin_of(long first, long below) { return max(first - below, 0L) & -ALIGN; }
+
+INLINE tile tile_of(long4 shape, long4 cut, int shift) {
+  const uint group = get_group_id(0), slices = cut.w, strips = cut.z, item = get_local_id(0);
+  tile t = {.matrix = group / slices / strips, .strip = group / slices % strips, .slice = group % slices};
+  if (ITEMS == 1) shift = 0;
+  t.lanes = 1 << shift, t.downs = ITEMS >> shift, t.lane = item & (t.lanes - 1), t.down = item >> shift;
+  t.first = t.strip * cut.x, t.last = min(t.first + cut.x, shape.x);
+  t.origin = origin_of(t.first, shape.z);
+  t.start = t.origin + t.slice * cut.y, t.end = min(t.start + cut.y, min(t.last + shape.w, shape.y));
+  return t;
+}
+
+// Whether the block from (top, left) lies wholly within the tile and the lines, and off the diagonal if need be.
+INLINE bool is_inner(lines a, tile t, long top, long left, bool off_diagonal) {
+  const long bottom = top + t.downs * ROWS - 1, right = left + t.lanes * PACK * EACH - 1;
+  return bottom < t.last && right < t.end && left >= bottom - a.below && right <= top + a.above &&
+         (!off_diagonal || left > bottom || right < top) && (PACK == 1 || a.stride == 1);
+}
+
+// The places that line i has in the tile, counted from `left` and cut to a block's width.
+INLINE int2 kept_of(lines a, tile t, long i, long left) {
+  const long width = t.lanes * PACK * EACH;
+  return (int2)(clamp(i - a.below - left, 0L, width), i < t.last ? clamp(min(i + a.above + 1, t.end) - left, 0L, width) : 0);
+}
+
+// The item's packs of a vector, for the block from `left`.
+INLINE void get_block(vec to[EACH], __global const scalar *x, long stride, tile t, long left, int conjugate) {
+  const int room = min(t.end - left, (long)t.lanes * PACK * EACH);
+  UNROLL for (int v = 0; v < EACH; v++) {
+    const int at = (t.lane + v * t.lanes) * PACK;
+    to[v] = conj_vec(conjugate, get(x + left * stride + at * stride, stride, (int2)(0, room - at)));
+  }
+}
+
+// The item's elements of S in the block from (top, left), with zeros where there are none.
+INLINE void get_lines(bool inner, vec to[ROWS][EACH], lines a, tile t, long top, long left) {
+  const long stride = inner && PACK > 1 ? 1 : a.stride;
+  UNROLL for (int r = 0; r < ROWS; r++) {
+    const long i = top + t.down + r * t.downs;
+    __global const scalar *from = element(a, i, left + t.lane * PACK);
+    const int2 kept = kept_of(a, t, i, left) - t.lane * PACK;
+    UNROLL for (int v = 0; v < EACH; v++) to[r][v] = get(from + v * t.lanes * PACK * stride, stride, inner ? WHOLE : kept - v * t.lanes * PACK);
+  }
+}
+
+// A zero that stands for no element must not meet x, which may hold Inf or NaN.
+INLINE void multiply(bool inner, int ways, vec along[ROWS], vec across[EACH], lines a, __global const scalar *x, long x_stride,
+                     tile t, long top, long left, int flags) {
+  vec s[ROWS][EACH], of_places[EACH];
+  get_lines(inner, s, a, t, top, left);
+  if (ways & ALONG) get_block(of_places, x, x_stride, t, left, flags & CONJUGATE_X);
+  UNROLL for (int r = 0; r < ROWS; r++) {
+    const long i = top + t.down + r * t.downs;
+    const vec of_line = splat(ways & ACROSS && (inner || i < t.last) ? conj_if(flags & CONJUGATE_X, x[i * x_stride]) : (scalar)0);
+    UNROLL for (int v = 0; v < EACH; v++) {
+      const int2 kept = inner ? WHOLE : kept_of(a, t, i, left) - (t.lane + v * t.lanes) * PACK;
+      if (ways & ALONG) along[r] = choose(kept, mul_add_vec(conj_vec(flags & CONJUGATE_ALONG, s[r][v]), of_places[v], along[r]), along[r]);
+      if (ways & ACROSS) across[v] = choose(kept, mul_add_vec(conj_vec(flags & CONJUGATE_ACROSS, s[r][v]), of_line, across[v]), across[v]);
+    }
+  }
+}
+
+// y[i] = alpha·(sum + the diagonal's term) + beta·y[i].
+INLINE void deliver(scalar sum, long i, long matrix, PRODUCT_ARGS) {
+  if (flags & (UNIT_DIAGONAL | STORED_DIAGONAL | REAL_DIAGONAL)) {
+    const scalar d = flags & UNIT_DIAGONAL ? ONE : conj_if(flags & CONJUGATE_ALONG, *element(LINES(matrix), i, i));
+    sum = scale_add(flags & REAL_DIAGONAL ? real_part(d) : d, conj_if(flags & CONJUGATE_X, VECTOR(x, matrix)[i * x_layout.z]), sum);
+  }
+  finish(VECTOR(y, matrix) + i * y_layout.z, sum, alpha, beta);
+}
+
+#define PRODUCT a, a_layout, curve, shape, x, x_layout, y, y_layout, alpha, beta, cut, shift, flags
+#define SHARED_SUMS (ITEMS * (ROWS > EACH ? ROWS : EACH))
+
+// Adds up the items' sums across, for the block from `left`. A CPU comes back to a place for each band of ROWS lines.
+INLINE void leave_across(const vec sums[EACH], __global scalar *to, tile t, long left, __local scalar *shared) {
+  const int width = t.lanes * PACK * EACH, room = min(t.end - left, (long)width);
+#if ITEMS == 1
+  UNROLL for (int v = 0; v < EACH; v++) {
+    const int2 kept = (int2)(0, room - v * PACK);
+    put(to + left + v * PACK, 1, kept, get(to + left + v * PACK, 1, kept) + sums[v]);
+  }
+#else
+  UNROLL for (int v = 0; v < EACH; v++) shared[t.down * width + v * t.lanes + t.lane] = sums[v];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int j = get_local_id(0); j < room; j += ITEMS) {
+    scalar sum = 0;
+    for (int d = 0; d < t.downs; d++) sum += shared[d * width + j];
+    to[left + j] = sum;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+// On a GPU, a tile that sums along lines is one block high.
+INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared) {
+  const tile t = tile_of(shape, cut, shift);
+  const lines s = LINES(t.matrix);
+  __global const scalar *own_x = VECTOR(x, t.matrix);
+  __global scalar *own_parts = parts + t.matrix * room.z, *sums_across = own_parts + room.x + t.strip * room.y - t.origin;
+  const int height = t.downs * ROWS, width = t.lanes * PACK * EACH;
+  if (ITEMS == 1 && ways & ACROSS)
+    for (long j = t.start; j < t.end; j++) sums_across[j] = 0;
+  for (long band = t.first; band < (ITEMS > 1 ? t.first + 1 : t.last); band += height) {
+    const long start = ITEMS > 1 ? t.start : max(t.start, band - s.below), end = ITEMS > 1 ? t.end : min(t.end, band + height + s.above);
+    vec along[ROWS];
+    UNROLL for (int r = 0; r < ROWS; r++) along[r] = 0;
+    for (long left = start; left < end; left += width) {
+      vec across[EACH];
+      UNROLL for (int v = 0; v < EACH; v++) across[v] = 0;
+      const bool once = ITEMS == 1 || ways & ALONG;
+      const long first = once ? band : max(band, left - s.above), last = once ? band + 1 : min(t.last, left + width + s.below);
+      for (long top = first; top < last; top += height) {
+        if (is_inner(s, t, top, left, false)) multiply(true, ways, along, across, s, own_x, x_layout.z, t, top, left, flags);
+        else multiply(false, ways, along, across, s, own_x, x_layout.z, t, top, left, flags);
+      }
+      if (ways & ACROSS) leave_across(across, sums_across, t, left, shared);
+    }
+    if (!(ways & ALONG)) continue;
+    UNROLL for (int r = 0; r < ROWS; r++) shared[r * ITEMS + get_local_id(0)] = sum_of(along[r]);
+#if ITEMS > 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    for (int i = get_local_id(0); i < min((long)height, t.last - band); i += ITEMS) {
+      scalar sum = 0;
+      // Starting each sum in another place avoids bank conflicts.
+      for (int lane = 0; lane < t.lanes; lane++) sum += shared[i * t.lanes + ((lane + i) & (t.lanes - 1))];
+      if (parts) own_parts[t.slice * s.m + band + i] = sum;
+      else deliver(sum, band + i, t.matrix, PRODUCT);
+    }
+  }
+}
+
+#define SWEEP(name, ways)                                     \
+  __kernel GROUP(ITEMS) void name(PRODUCT_ARGS, PARTS_ARGS) { \
+    __local scalar shared[SHARED_SUMS];                       \
+    sweep(ways, PRODUCT, parts, room, shared);                \
+  }
+SWEEP(along, ALONG)
+SWEEP(across, ACROSS)
+SWEEP(both, ALONG | ACROSS)
+
+// In the next two kernels a group takes `outputs.x` of the `outputs.y` elements of each y, of `outputs.z` in all.
+// Here 2^shift neighbouring items take neighbouring elements, and the others share their sums.
+__kernel GROUP(ITEMS) void conclude(PRODUCT_ARGS, PARTS_ARGS, long4 outputs) {
+  __local scalar shared[ITEMS];
+  const int item = get_local_id(0), downs = ITEMS >> shift, down = item >> shift;
+  for (int pass = 0; pass < (ITEMS > 1 ? 1 : outputs.x); pass++) {
+    const long index = get_group_id(0) * outputs.x + pass + (item & ((1 << shift) - 1));
+    const long matrix = outputs.y == outputs.z ? 0 : index / outputs.y, i = index - matrix * outputs.y;
+    __global const scalar *own = parts + matrix * room.z;
+    scalar sum = 0;
+    if (index < outputs.z && flags & ALONG)
+      _Pragma("unroll 4") for (long slice = down; slice < cut.w; slice += downs) sum += own[slice * shape.x + i];
+    // A strip's height is a power of two, so these are the strips that have a line holding place i.
+    const int rise = 63 - clz(cut.x);
+    const long first = max(i - shape.w, 0L), last = min(i + shape.z, shape.x - 1);
+    if (index < outputs.z && flags & ACROSS && first <= last)
+      _Pragma("unroll 4") for (long strip = (first >> rise) + down; strip <= last >> rise; strip += downs)
+        sum += own[room.x + strip * room.y + i - origin_of(strip << rise, shape.z)];
+#if ITEMS > 1
+    shared[item] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int d = 1; down == 0 && d < downs; d++) sum += shared[item + (d << shift)];
+#endif
+    if (down == 0 && index < outputs.z) deliver(sum, i, matrix, PRODUCT);
+  }
+}
+
+// For short sums: an item computes whole elements of y, which must not be x.
+__kernel GROUP(ITEMS) void thin(PRODUCT_ARGS, long4 outputs) {
+  const long start = get_group_id(0) * outputs.x + get_local_id(0), end = min(start + outputs.x, outputs.z);
+  long matrix = outputs.y == outputs.z ? 0 : start / outputs.y, i = start - matrix * outputs.y;
+  for (long index = start; index < end; index += ITEMS) {
+    const lines s = LINES(matrix);
+    __global const scalar *own_x = VECTOR(x, matrix);
+    scalar sum = 0;
+    if (flags & ALONG)
+      for (long j = span_of(s, i).x; j < span_of(s, i).y; j++)
+        sum = mul_add(conj_if(flags & CONJUGATE_ALONG, *element(s, i, j)), conj_if(flags & CONJUGATE_X, own_x[j * x_layout.z]), sum);
+    if (flags & ACROSS)
+      for (long k = max(i - s.above, 0L); k < min(i + s.below + 1, s.m); k++)
+        sum = mul_add(conj_if(flags & CONJUGATE_ACROSS, *element(s, k, i)), conj_if(flags & CONJUGATE_X, own_x[k * x_layout.z]), sum);
+    deliver(sum, i, matrix, PRODUCT);
+    if (ITEMS > 1) break;
+    if (++i == outputs.y) i = 0, matrix++;
+  }
+}
+
+INLINE void update_block(bool inner, lines a, __global const scalar *x, long x_stride, __global const scalar *y, long y_stride,
+                         scalar alpha, tile t, long top, long left, int flags) {
+  const bool mirror = flags & REAL_DIAGONAL, flip_x = flags & CONJUGATE_X, flip_y = flags & CONJUGATE_Y;
+  const long stride = inner && PACK > 1 ? 1 : a.stride;
+  vec s[ROWS][EACH], of_y[EACH], of_x[EACH];
+  scalar by_y[ROWS], by_x[ROWS];
+  get_lines(inner, s, a, t, top, left);
+  get_block(of_y, y, y_stride, t, left, flip_y);
+  if (flags & TWO_TERMS) get_block(of_x, x, x_stride, t, left, flip_x != mirror);
+  UNROLL for (int r = 0; r < ROWS; r++) {
+    const long i = min(top + t.down + r * t.downs, t.last - 1);
+    by_y[r] = scale_add(alpha, conj_if(flip_x, x[i * x_stride]), (scalar)0);
+    if (flags & TWO_TERMS) by_x[r] = conj_if(mirror, scale_add(alpha, conj_if(flip_y, y[i * y_stride]), (scalar)0));
+  }
+  UNROLL for (int r = 0; r < ROWS; r++) UNROLL for (int v = 0; v < EACH; v++) {
+    const long i = top + t.down + r * t.downs;
+    const int at = (t.lane + v * t.lanes) * PACK;
+    vec sum = mul_add_vec(of_y[v], splat(by_y[r]), s[r][v]);
+    if (flags & TWO_TERMS) sum = mul_add_vec(of_x[v], splat(by_x[r]), sum);
+    if (COMPLEX && !inner && mirror) sum = choose(only(i - left - at), real_parts(sum), sum);
+    put(element(a, i, left) + at * stride, stride, inner ? WHOLE : kept_of(a, t, i, left) - at, sum);
+  }
+}
+
+// S[i][j] += alpha·x[i]·y[j].
+__kernel GROUP(ITEMS) void update(LINES_ARGS, __global const scalar *x, long4 x_layout, __global const scalar *y, long4 y_layout,
+                                  scalar alpha, TILE_ARGS) {
+  const tile t = tile_of(shape, cut, shift);
+  const lines s = LINES(t.matrix);
+  x = VECTOR(x, t.matrix), y = VECTOR(y, t.matrix);
+  for (long top = t.first; top < t.last; top += t.downs * ROWS)
+    for (long left = ITEMS > 1 ? t.start : max(t.start, top - s.below); left < min(t.end, top + t.downs * ROWS + s.above); left += t.lanes * PACK * EACH) {
+      if (is_inner(s, t, top, left, flags & REAL_DIAGONAL)) update_block(true, s, x, x_layout.z, y, y_layout.z, alpha, t, top, left, flags);
+      else update_block(false, s, x, x_layout.z, y, y_layout.z, alpha, t, top, left, flags);
+    }
+}
+
+// Copies the elements of S to the same places of a full matrix, or from them if `packing`. CONJUGATE_X conjugates.
+__kernel GROUP(ITEMS) void repack(LINES_ARGS, __global scalar *full, long4 full_layout, int packing, TILE_ARGS) {
+  const tile t = tile_of(shape, cut, shift);
+  const lines s = LINES(t.matrix);
+  for (long i = t.first + t.down; i < t.last; i += t.downs) {
+    __global scalar *row = VECTOR(full, t.matrix) + i * full_layout.y;
+    __global scalar *to = packing ? line(s, i) : row, *from = packing ? row : line(s, i);
+    const long to_stride = packing ? s.stride : full_layout.z, from_stride = packing ? full_layout.z : s.stride;
+    const long end = min(t.end, span_of(s, i).y);
+    for (long j = max(t.start, span_of(s, i).x) + t.lane * PACK; j < end; j += t.lanes * PACK) {
+      const int2 kept = (int2)(0, min(end - j, (long)PACK));
+      put(to + j * to_stride, to_stride, kept, conj_vec(flags & CONJUGATE_X, get(from + j * from_stride, from_stride, kept)));
+    }
+  }
+}

@@ -1,0 +1,35 @@
+// Scaling by alpha and beta, which every BLAS kernel does in the same way.
+
+#define PARTS (1 + COMPLEX)
+#if COMPLEX
+#define ONE (scalar)(1, 0)
+INLINE bool has_nan(scalar z) { return isnan(z.x) || isnan(z.y); }
+INLINE scalar real_part(scalar z) { return (scalar)(z.x, 0); }
+#else
+#define ONE (scalar)1
+INLINE bool has_nan(scalar x) { return isnan(x); }
+INLINE scalar real_part(scalar x) { return x; }
+#endif
+
+// Defines name(s, x, sum) = s·x + sum, for x a scalar or a vector of them.
+// A real s leaves the parts separate, so that an Inf in one does not put a NaN in the other.
+#if COMPLEX
+#define SCALE_ADD(name, type)                     \
+  INLINE type name(scalar s, type x, type sum) {  \
+    sum = s.x * x + sum;                          \
+    if (s.y == 0) return sum;                     \
+    type turned;                                  \
+    turned.even = -x.odd;                         \
+    turned.odd = x.even;                          \
+    return s.y * turned + sum;                    \
+  }
+#else
+#define SCALE_ADD(name, type) \
+  INLINE type name(scalar s, type x, type sum) { return s * x + sum; }
+#endif
+SCALE_ADD(scale_add, scalar)
+
+// c = alpha·sum + beta·c. With beta zero, c is not read.
+INLINE void finish(__global scalar *c, scalar sum, scalar alpha, scalar beta) {
+  *c = scale_add(alpha, sum, is_zero(beta) ? (scalar)0 : scale_add(beta, *c, (scalar)0));
+}

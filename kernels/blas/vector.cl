@@ -1,0 +1,117 @@
+// A pack: the consecutive scalars that a work-item handles as one value. On a CPU it fills a vector register,
+// and on a GPU it is one scalar, so one text serves both.
+//
+// WIDTH   reals in a pack, or 1 for a single scalar
+// NARROW  optional: 1 if memory holds float32, which loads widen
+
+#if WIDTH == 1
+#define PACK 1
+typedef scalar vec;
+#else
+#define PACK (WIDTH / PARTS)
+typedef JOIN(REAL, WIDTH) vec;
+#endif
+typedef vec loose_vec __attribute__((aligned(sizeof(real))));
+
+#if NARROW
+typedef float stored;
+#define LOAD_PACK(p) JOIN(convert_double, WIDTH)(JOIN(vload, WIDTH)(0, p))
+#else
+typedef scalar stored;
+#define LOAD_PACK(p) (*(__global const loose_vec *)(p))
+#endif
+
+typedef union {
+  vec whole;
+  scalar at[PACK];
+  real parts[PACK * PARTS];
+} unpacked;
+
+SCALE_ADD(scale_add_vec, vec)
+
+#if COMPLEX
+INLINE vec interleave(vec even, vec odd) {
+  even.odd = odd.odd;
+  return even;
+}
+INLINE vec swap_parts(vec z) {
+  vec swapped;
+  swapped.even = z.odd;
+  swapped.odd = z.even;
+  return swapped;
+}
+INLINE vec times_i(vec z) { return swap_parts(interleave(z, -z)); }
+INLINE vec conj_vec(int conjugate, vec z) { return interleave(z, conjugate ? -z : z); }
+INLINE vec splat(scalar z) { return interleave((vec)z.x, (vec)z.y); }
+// What depends on b alone is shared by a loop over many a.
+INLINE vec mul_add_vec(vec a, vec b, vec sum) {
+  const vec swapped = swap_parts(b);
+  return swap_parts(a) * interleave(-swapped, b) + (a * interleave(b, swapped) + sum);
+}
+INLINE vec times_add(scalar a, vec b, vec sum) { return a.y * times_i(b) + (a.x * b + sum); }
+#else
+INLINE vec times_add(scalar a, vec b, vec sum) { return a * b + sum; }
+INLINE vec conj_vec(int conjugate, vec x) { return x; }
+INLINE vec splat(scalar x) { return (vec)x; }
+INLINE vec mul_add_vec(vec a, vec b, vec sum) { return a * b + sum; }
+#endif
+
+INLINE scalar sum_of(vec v) {
+  unpacked u = {v};
+  UNROLL for (int step = PACK / 2; step > 0; step /= 2) UNROLL for (int i = 0; i < step; i++) u.at[i] += u.at[i + step];
+  return u.at[0];
+}
+
+// The functions below touch only the scalars of a pack whose numbers are in the range [kept.x, kept.y).
+#define WHOLE (int2)(0, PACK)
+
+INLINE bool is_whole(int2 kept) { return kept.x <= 0 && kept.y >= PACK; }
+
+#if PACK == 1
+INLINE vec get_or(real filler, __global const stored *p, long stride, int2 kept) { return is_whole(kept) ? (vec)*p : (vec)filler; }
+
+INLINE void put(__global scalar *p, long stride, int2 kept, vec v) {
+  if (is_whole(kept)) *p = v;
+}
+
+INLINE vec choose(int2 kept, vec inside, vec others) { return is_whole(kept) ? inside : others; }
+#else
+INLINE vec get_or(real filler, __global const stored *p, long stride, int2 kept) {
+  if (is_whole(kept) && stride == 1) return LOAD_PACK(p);
+  if (is_whole(kept) && stride == 0) return splat(*p);
+  unpacked u = {(vec)filler};
+  _Pragma("unroll 1") for (int i = max(kept.x, 0); i < min(kept.y, PACK); i++) u.at[i] = p[i * stride];
+  return u.whole;
+}
+
+INLINE void put(__global scalar *p, long stride, int2 kept, vec v) {
+  if (is_whole(kept) && stride == 1) {
+    *(__global loose_vec *)p = v;
+    return;
+  }
+  const unpacked u = {v};
+  _Pragma("unroll 1") for (int i = max(kept.x, 0); i < min(kept.y, PACK); i++) p[i * stride] = u.at[i];
+}
+
+INLINE vec choose(int2 kept, vec inside, vec others) {
+  if (is_whole(kept)) return inside;
+  unpacked number;
+  UNROLL for (int i = 0; i < WIDTH; i++) number.parts[i] = i / PARTS;
+  return number.whole >= (real)kept.x && number.whole < (real)kept.y ? inside : others;
+}
+#endif
+
+INLINE vec get(__global const stored *p, long stride, int2 kept) { return get_or(0, p, stride, kept); }
+
+// The range that holds only scalar i of a pack, if it has one.
+INLINE int2 only(long i) {
+  const int near = clamp(i, -1L, (long)PACK);
+  return (int2)(near, near + 1);
+}
+
+INLINE vec real_parts(vec z) {
+#if COMPLEX
+  z.odd = 0;
+#endif
+  return z;
+}

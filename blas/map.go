@@ -67,9 +67,10 @@ func (m mapping) run(s *engine.Stream) error {
 	if m.op == opSwap || m.op == opRotate {
 		x = engine.Out(m.x.buf)
 	}
-	return su.launch(s, kernel, engine.CeilDiv(m.m, height)*engine.CeilDiv(m.n, width)*m.batch,
+	across, down := engine.CeilDiv(m.n, width), engine.CeilDiv(m.m, height)
+	return su.launch(s, kernel, count(across, down, m.batch),
 		x, m.x.layout(), engine.In(m.y.buf), m.y.layout(), engine.Out(m.z.buf), m.z.layout(),
-		engine.Value([4]int{m.m, m.n, height, width}), engine.Int(shift), engine.Int(int(m.op)),
+		engine.Value([4]int{m.m, m.n, height, width}), engine.Int(across), engine.Int(down), engine.Int(shift), engine.Int(int(m.op)),
 		engine.Int(flags(m.x.conj, m.y.conj, m.z.conj, m.x.byColumns(), m.y.byColumns(), r[0].conj, r[1].conj, r[2].conj, r[3].conj)),
 		su.scalar(m.alpha), su.scalar(m.beta), su.scalar(m.gamma), su.scalar(m.delta),
 		engine.In(r[0].buf), engine.In(r[1].buf), engine.In(r[2].buf), engine.In(r[3].buf),
@@ -80,7 +81,10 @@ func (m mapping) run(s *engine.Stream) error {
 func (m *mapping) tile(su *suite) (kernel string, shift, height, width int) {
 	const leastTurned = 16
 	pass := log2(su.items * su.params["EACH"])
-	shift = min(log2(engine.CeilDiv(m.n, su.pack)), pass)
+	// A pass lies along one row if that wastes little of it. Otherwise each work-item goes down a column.
+	if shift = min(log2(m.n), log2(su.items)); m.n >= 4*su.pack<<pass || m.m < su.params["EACH"] && m.n > su.pack<<shift {
+		shift = pass
+	}
 	turned := (m.x.byColumns() || m.y.byColumns()) && min(m.m, m.n) >= leastTurned
 	switch {
 	case su.items > 1 && turned:

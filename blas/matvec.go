@@ -113,7 +113,7 @@ func (p *matVec) byElements(s *engine.Stream, su *suite, w sweep) error {
 }
 
 func (p *matVec) byTiles(s *engine.Stream, su *suite, w sweep) (err error) {
-	t := tilingOf(su, &p.a, p.batch, w.along)
+	t := tilingOf(su, &p.a, p.batch, w)
 	kernel, sumsAlong, sumsAcross := "both", t.slices*p.a.m, t.strips*t.span
 	switch {
 	case !w.across:

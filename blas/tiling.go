@@ -10,9 +10,9 @@ type tiling struct {
 	shift          int
 }
 
-// tilingOf cuts a into about as many tiles as fill the device. For sums along
-// lines, and for updates, a GPU's tile is one block high; for sums across it is one block wide.
-func tilingOf(su *suite, a *lines, batch int, along bool) (t tiling) {
+// tilingOf cuts a into about as many tiles as fill the device. A GPU's tile is one
+// block high unless it only sums across lines, and one block wide unless it sums along them.
+func tilingOf(su *suite, a *lines, batch int, w sweep) (t tiling) {
 	const align, tallestInBand = 32, 512
 	rows, each, all := su.params["ROWS"], su.params["EACH"]*su.pack, log2(su.items)
 	t.shift = min(log2(engine.CeilDiv(a.n, each)), max(log2(su.params["lanes"]), all-log2(engine.CeilDiv(a.m, rows))), all)
@@ -22,10 +22,10 @@ func tilingOf(su *suite, a *lines, batch int, along bool) (t tiling) {
 		wanted *= 2 // Half of a triangle's tiles are empty.
 	}
 	widest := su.params["terms"] * su.pack << t.shift
-	if t.height = blockHeight; su.items == 1 || !along {
-		if su.items > 1 {
-			widest = blockWidth
-		}
+	if su.items > 1 && !w.along {
+		widest = blockWidth
+	}
+	if t.height = blockHeight; su.items == 1 || w.across && !w.along {
 		height := engine.CeilDiv(a.m, engine.CeilDiv(wanted, engine.CeilDiv(max(a.width(), 1), widest)))
 		if a.width() < a.n {
 			height = min(height, max(a.width(), tallestInBand)) // Or most of a strip would lie outside the band.

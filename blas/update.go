@@ -40,7 +40,7 @@ func (u update) run(s *engine.Stream) error {
 		}
 		defer u.y.buf.Release()
 	}
-	t := tilingOf(su, &u.a, u.batch, true)
+	t := tilingOf(su, &u.a, u.batch, sweep{})
 	args := append(u.a.args(make([]engine.Arg, 0, 12), engine.Out),
 		engine.In(u.x.buf), u.x.layout(), engine.In(u.y.buf), u.y.layout(), su.scalar(u.alpha))
 	w := sweep{conjX: u.x.conj, conjY: u.y.conj, realDiagonal: u.hermitian, twoTerms: u.twoTerms}
@@ -63,7 +63,7 @@ func repack(s *engine.Stream, a lines, full matrix, batch int, packing bool) err
 	if packing {
 		useA, useFull = useFull, useA
 	}
-	t := tilingOf(su, &a, batch, true)
+	t := tilingOf(su, &a, batch, sweep{})
 	args := append(a.args(make([]engine.Arg, 0, 10), useA), useFull(full.buf), full.layout(), engine.Bool(packing))
 	return su.launch(s, "repack", t.groups(batch), t.args(args, sweep{conjX: a.conj != full.conj})...)
 }

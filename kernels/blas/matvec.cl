@@ -242,21 +242,24 @@ INLINE void update_block(bool inner, lines a, __global const scalar *x, long x_s
     vec sum = mul_add_vec(of_y[v], splat(by_y[r]), s[r][v]);
     if (flags & TWO_TERMS) sum = mul_add_vec(of_x[v], splat(by_x[r]), sum);
     if (COMPLEX && !inner && mirror) sum = choose(only(i - left - at), real_parts(sum), sum);
-    put(element(a, i, left) + at * stride, stride, inner ? WHOLE : kept_of(a, t, i, left) - at, sum);
+    put(element(a, i, left + t.lane * PACK) + v * t.lanes * PACK * stride, stride, inner ? WHOLE : kept_of(a, t, i, left) - at, sum);
   }
 }
 
-// S[i][j] += alpha·x[i]·y[j].
+// S[i][j] += alpha·x[i]·y[j]. On a GPU a tile is one block.
 __kernel GROUP(ITEMS) void update(LINES_ARGS, __global const scalar *x, long4 x_layout, __global const scalar *y, long4 y_layout,
                                   scalar alpha, TILE_ARGS) {
   const tile t = tile_of(shape, cut, shift);
   const lines s = LINES(t.matrix);
   x = VECTOR(x, t.matrix), y = VECTOR(y, t.matrix);
-  for (long top = t.first; top < t.last; top += t.downs * ROWS)
-    for (long left = ITEMS > 1 ? t.start : max(t.start, top - s.below); left < min(t.end, top + t.downs * ROWS + s.above); left += t.lanes * PACK * EACH) {
+  for (long top = t.first; top < t.last; top += ROWS) {
+    for (long left = ITEMS > 1 ? t.start : max(t.start, top - s.below); left < min(t.end, top + t.downs * ROWS + s.above); left += PACK * EACH) {
       if (is_inner(s, t, top, left, flags & REAL_DIAGONAL)) update_block(true, s, x, x_layout.z, y, y_layout.z, alpha, t, top, left, flags);
       else update_block(false, s, x, x_layout.z, y, y_layout.z, alpha, t, top, left, flags);
+      if (ITEMS > 1) break;
     }
+    if (ITEMS > 1) break;
+  }
 }
 
 // Copies the elements of S to the same places of a full matrix, or from them if `packing`. CONJUGATE_X conjugates.

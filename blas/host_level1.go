@@ -36,7 +36,7 @@ func (h host[T]) apply(m mapping) error {
 			if isAxpy {
 				h.axpy(f[0], x, z, m.n)
 			} else {
-				mapRow(m.op, f, x, y, z, i, m.n)
+				mapRow(&m, f, x, y, z, i)
 			}
 		}
 	}
@@ -44,8 +44,9 @@ func (h host[T]) apply(m mapping) error {
 }
 
 // mapRow does row i of a mapping, whose factors are f.
-func mapRow[T Scalar](op mapOp, f [4]T, x, y, z run[T], i, n int) {
-	for j := range n {
+func mapRow[T Scalar](m *mapping, f [4]T, x, y, z run[T], i int) {
+	op := m.op
+	for j := range m.n {
 		var v T
 		switch {
 		case op == opAdd:
@@ -68,9 +69,9 @@ func mapRow[T Scalar](op mapOp, f [4]T, x, y, z run[T], i, n int) {
 			x.set(j, times(f[0], a)+times(f[1], b))
 		case op == opRealPart || op == opHermitian && j == i:
 			v = realPart(x.get(j))
-		case op == opUnitLower && j == i:
+		case op == opUnitTriangle && j == i:
 			v = 1
-		case op == opMove || j <= i:
+		case op == opMove || j == i || (j > i) == m.upper:
 			v = x.get(j)
 		case op >= opSymmetric:
 			v = y.get(j)

@@ -117,9 +117,6 @@ func (h host[T]) solve(t triangular) error {
 }
 
 func (h host[T]) mend(p product) error {
-	if p.triangles&(lowerB|upperB) != 0 {
-		p = p.transposed()
-	}
 	data, err := hostData[T](p.a, p.b, p.c)
 	for item := 0; err == nil && item < p.Batch; item++ {
 		visit(p.c.item(item), data[2], p.M, p.N, func(x *T, i, j int) {

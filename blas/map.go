@@ -17,8 +17,8 @@ const (
 	opSwap
 	opRotate
 	opRealPart
-	opLower
-	opUnitLower
+	opTriangle
+	opUnitTriangle
 	opSymmetric
 	opHermitian
 	opNothing // The operands are only checked.
@@ -30,6 +30,7 @@ type mapping struct {
 	m, n, batch               int
 	x, y, z                   matrix
 	alpha, beta, gamma, delta complex128
+	upper                     bool // Which triangle of X an operation takes.
 	// Single elements, each of which may be absent. alpha is multiplied by the first over the second, and beta by the third over the fourth.
 	ratios [4]matrix
 }
@@ -71,7 +72,7 @@ func (m mapping) run(s *engine.Stream) error {
 	return su.launch(s, kernel, count(across, down, m.batch),
 		x, m.x.layout(), engine.In(m.y.buf), m.y.layout(), engine.Out(m.z.buf), m.z.layout(),
 		engine.Value([4]int{m.m, m.n, height, width}), engine.Int(across), engine.Int(down), engine.Int(shift), engine.Int(int(m.op)),
-		engine.Int(flags(m.x.conj, m.y.conj, m.z.conj, m.x.byColumns(), m.y.byColumns(), r[0].conj, r[1].conj, r[2].conj, r[3].conj)),
+		engine.Int(flags(m.x.conj, m.y.conj, m.z.conj, m.x.byColumns(), m.y.byColumns(), r[0].conj, r[1].conj, r[2].conj, r[3].conj, m.upper)),
 		su.scalar(m.alpha), su.scalar(m.beta), su.scalar(m.gamma), su.scalar(m.delta),
 		engine.In(r[0].buf), engine.In(r[1].buf), engine.In(r[2].buf), engine.In(r[3].buf),
 		engine.Value([4]int{r[0].offset, r[1].offset, r[2].offset, r[3].offset}))

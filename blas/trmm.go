@@ -21,20 +21,18 @@ func multiplyMatrix(t triangular) (err error) {
 	}
 	n := t.a.n
 	p := product{Shape: kernels.Shape{M: n, N: t.columns, K: n, Batch: t.batch}, typ: t.b.buf.Type, c: t.b, alpha: t.alpha, triangles: lowerA}
-	fill := mapping{op: opLower, m: n, n: n, batch: t.batch, x: t.a.full()}
+	fill := mapping{op: opTriangle, m: n, n: n, batch: t.batch, x: t.a.matrix, upper: t.a.above > 0}
 	if t.unit {
-		fill.op = opUnitLower
+		fill.op = opUnitTriangle
 	}
 	if t.a.upper() {
-		fill.x, p.triangles = fill.x.transposed(), upperA
+		p.triangles = upperA
 	}
-	if p.a, err = fill.toScratch(t.s); err != nil {
+	if t.a.matrix, err = fill.toScratch(t.s); err != nil {
 		return err
 	}
-	defer p.a.buf.Release()
-	if t.a.upper() {
-		p.a = p.a.transposed()
-	}
+	defer t.a.buf.Release()
+	p.a = t.a.full()
 	if p.c.byColumns() {
 		p.b, err = clone(t.s, p.c.transposed(), p.N, p.M, p.Batch)
 		p.b = p.b.transposed()
@@ -48,7 +46,7 @@ func multiplyMatrix(t triangular) (err error) {
 	if err := multiply(t.s, p); err != nil {
 		return err
 	}
-	return mend(t.s, p.normalised())
+	return mend(t.s, p)
 }
 
 // mend repairs the elements in which a zero of the triangle has met an Inf or NaN.
@@ -60,5 +58,8 @@ func mend(s *engine.Stream, p product) error {
 	if err != nil {
 		return err
 	}
-	return p.launch(s, st.kernel, st.grid(p.Batch*p.M*p.N), engine.Long(p.Batch))
+	const rows = 64 // For each work-item.
+	bands := engine.CeilDiv(p.M, rows)
+	p.slices = 1
+	return p.launch(s, st.kernel, st.grid(p.Batch*bands*p.N), engine.Long(p.Batch), engine.Long(bands), engine.Int(rows))
 }

@@ -40,6 +40,12 @@ func (u update) run(s *engine.Stream) error {
 		}
 		defer u.y.buf.Release()
 	}
+	if su.pack > 1 && u.twoTerms && u.x.column != 1 {
+		if u.x, err = clone(s, u.x, 1, u.a.n, u.batch); err != nil {
+			return err
+		}
+		defer u.x.buf.Release()
+	}
 	t := tilingOf(su, &u.a, u.batch, sweep{})
 	args := append(u.a.args(make([]engine.Arg, 0, 12), engine.Out),
 		engine.In(u.x.buf), u.x.layout(), engine.In(u.y.buf), u.y.layout(), su.scalar(u.alpha))

@@ -13,12 +13,6 @@
 #define LINE (64 / (int)sizeof(real))
 #define PITCH (KC + LINE)  // The extra line keeps a panel's rows in different cache sets.
 
-#if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
-#define TOUCH(address) __builtin_prefetch((const void *)(size_t)(address))
-#else
-#define TOUCH(address) prefetch(address, 1)
-#endif
-
 // Packs rows PITCH apart, and fills the last panel with zeros.
 INLINE void pack_a(__global real *to, __global const scalar *a, long4 layout, int rows, int deep, int conjugate) {
   __global scalar *out = (__global scalar *)to;
@@ -27,10 +21,17 @@ INLINE void pack_a(__global real *to, __global const scalar *a, long4 layout, in
       __global const scalar *row = a + i * layout.y;
       const int whole = deep * PARTS / WIDTH;
       for (int v = 0; v < whole; v++) ((__global vec *)(to + i * PITCH))[v] = ((__global const loose_vec *)row)[v];
-      for (int k = whole * WIDTH / PARTS; k < deep; k++) out[i * (PITCH / PARTS) + k] = row[k];
+      for (int k = whole * PACK; k < deep; k++) out[i * (PITCH / PARTS) + k] = row[k];
     }
   } else {
     int k = 0;
+    for (; layout.y == 1 && rows >= PACK && k + PACK <= deep; k += PACK)
+      for (int top = 0; top < rows; top += PACK) {
+        const int i = min(top, rows - PACK);
+        vec square[PACK];
+        get_turned(square, a + i + k * layout.z, layout.z);
+        UNROLL for (int r = 0; r < PACK; r++) *(__global vec *)(to + (i + r) * PITCH + k * PARTS) = conj_vec(conjugate, square[r]);
+      }
     for (; k + 8 <= deep; k += 8)
       for (int i = 0; i < rows; i++)
         UNROLL for (int l = k; l < k + 8; l++) out[i * (PITCH / PARTS) + l] = conj_if(conjugate, a[i * layout.y + l * layout.z]);
@@ -44,7 +45,7 @@ INLINE void pack_a(__global real *to, __global const scalar *a, long4 layout, in
 // Stores one vector of a row of B, at vector v of a panel's row k.
 INLINE void put_b(__global vec *panel, int k, int v, vec z, int conjugate) {
 #if COMPLEX
-  if (conjugate) z.odd = -z.odd;
+  z = conj_vec(conjugate, z);
   panel[(2 * k + 1) * NV + v] = times_i(z);
 #endif
   panel[PARTS * k * NV + v] = z;
@@ -59,13 +60,15 @@ INLINE void pack_b(__global vec *to, __global const scalar *b, long4 layout, int
         UNROLL for (int v = 0; v < NV; v++)
           put_b(to + p * panel, k, v, ((__global const loose_vec *)(b + k * layout.y))[p * NV + v], conjugate);
   for (int v = whole * NV; v % NV || v * WIDTH < columns * PARTS; v++) {
-    const int left = columns - v * (WIDTH / PARTS);
-    __global const scalar *from = b + v * (WIDTH / PARTS) * layout.z;
-    for (int k = 0; k < deep; k++) {
-      union { vec whole; scalar at[WIDTH / PARTS]; } z;
-      UNROLL for (int j = 0; j < WIDTH / PARTS; j++) z.at[j] = j < left ? from[k * layout.y + j * layout.z] : (scalar)0;
-      put_b(to + v / NV * panel, k, v % NV, z.whole, conjugate);
+    const int left = columns - v * PACK;
+    __global const scalar *from = b + v * PACK * layout.z;
+    int k = 0;
+    for (; layout.y == 1 && left >= PACK && k + PACK <= deep; k += PACK) {
+      vec square[PACK];
+      get_turned(square, from + k, layout.z);
+      UNROLL for (int r = 0; r < PACK; r++) put_b(to + v / NV * panel, k + r, v % NV, square[r], conjugate);
     }
+    for (; k < deep; k++) put_b(to + v / NV * panel, k, v % NV, get(from + k * layout.y, layout.z, (int2)(0, left)), conjugate);
   }
 }
 
@@ -89,11 +92,15 @@ INLINE void patch(__global const real *a, __global const vec *b, int deep, __glo
     }
     return;
   }
-  union { vec vectors[MR][NV]; scalar at[MR][NR / PARTS]; } edge;
-  UNROLL for (int i = 0; i < MR; i++) UNROLL for (int v = 0; v < NV; v++) edge.vectors[i][v] = sum[i][v];
+  vec edge[MR][NV];
+  UNROLL for (int i = 0; i < MR; i++) UNROLL for (int v = 0; v < NV; v++) edge[i][v] = sum[i][v];
   for (int i = 0; i < min(rows, MR); i++) {
     const int2 kept = columns_of(form, row + i, column, min(columns, NR / PARTS));
-    for (int j = max(kept.x, 0); j < kept.y; j++) finish(c + i * layout.y + j * layout.z, edge.at[i][j], alpha, beta);
+    for (int v = 0; v * PACK < kept.y; v++) {
+      __global scalar *out = c + i * layout.y + v * PACK * layout.z;
+      const vec old = is_zero(beta) ? (vec)0 : scale_add_vec(beta, get(out, layout.z, kept - v * PACK), (vec)0);
+      put(out, layout.z, kept - v * PACK, scale_add_vec(alpha, edge[i][v], old));
+    }
   }
 }
 

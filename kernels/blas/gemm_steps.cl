@@ -32,17 +32,23 @@ __kernel GROUP(ITEMS) void combine(__global const scalar *parts, int slices, __g
   }
 }
 
-// Computes each NaN of C = alpha·A·B again, without the zeros of a triangular A or B: those may have met an Inf or NaN.
-__kernel GROUP(ITEMS) void mend(GEMM_ARGS, long matrices) {
-  EACH_ELEMENT(matrices, size.x, size.y) {
-    __global scalar *out = c + c_layout.x + row * c_layout.y + column * c_layout.z + matrix * c_layout.w;
-    if (!has_nan(*out)) continue;
-    const long2 reach = reach_of(form, row, column, 1, 1, size.z);
-    scalar sum = 0;
-    for (long k = reach.x; k < reach.y; k++)
-      sum = mul_add(conj_if(form & CONJUGATE_A, a[a_layout.x + row * a_layout.y + k * a_layout.z + matrix * a_layout.w]),
-                    conj_if(form & CONJUGATE_B, b[b_layout.x + k * b_layout.y + column * b_layout.z + matrix * b_layout.w]), sum);
-    finish(out, sum, alpha, beta);
+// Computes each NaN of C = alpha·A·B again, without the zeros of the triangular A: those may have met an Inf or NaN.
+// A's full row meets all of a column of B, so a column whose element in that row is finite needs nothing.
+// Mending leaves such an element as it is. Each of a column's `bands` has `rows` rows.
+__kernel GROUP(ITEMS) void mend(GEMM_ARGS, long matrices, long bands, int rows) {
+  EACH_ELEMENT(matrices, bands, size.y) {
+    __global scalar *out = c + c_layout.x + column * c_layout.z + matrix * c_layout.w;
+    const long full = form & LOWER_A ? size.x - 1 : 0;
+    if (!has_nan(out[full * c_layout.y] * (real)0)) continue;
+    for (long i = row * rows; i < min((row + 1) * rows, size.x); i++) {
+      if (i == full || !has_nan(out[i * c_layout.y])) continue;
+      const long2 reach = reach_of(form, i, column, 1, 1, size.z);
+      scalar sum = 0;
+      for (long k = reach.x; k < reach.y; k++)
+        sum = mul_add(conj_if(form & CONJUGATE_A, a[a_layout.x + i * a_layout.y + k * a_layout.z + matrix * a_layout.w]),
+                      conj_if(form & CONJUGATE_B, b[b_layout.x + k * b_layout.y + column * b_layout.z + matrix * b_layout.w]), sum);
+      finish(out + i * c_layout.y, sum, alpha, beta);
+    }
   }
 }
 

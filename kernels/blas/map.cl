@@ -14,14 +14,14 @@ enum {
   SWAP,      // Z = X, and X = Y
   ROTATE,    // Z = gamma·X + delta·Y, and X = alpha·X + beta·Y
   REAL_PART, // Z = the real part of X
-  LOWER,     // Z = the lower triangle of X, and zeros
-  UNIT_LOWER,  // The same with ones on the diagonal
-  SYMMETRIC,   // Z = the lower triangle of X, and the rest of Y
+  TRIANGLE,  // Z = a triangle of X, and zeros
+  UNIT_TRIANGLE,  // The same with ones on the diagonal
+  SYMMETRIC,   // Z = a triangle of X, and the rest of Y
   HERMITIAN    // The same with a real diagonal
 };
 
 // Bits 0, 1 and 2 of `flags` conjugate X, Y and Z.
-enum { TURN_X = 8, TURN_Y = 16 };
+enum { TURN_X = 8, TURN_Y = 16, UPPER = 512 };
 
 // A matrix has `across` by `down` tiles, and a pass is 2^shift packs wide.
 // Alpha is multiplied by p0/p1 and beta by p2/p3, each of which may be null.
@@ -72,8 +72,12 @@ INLINE route route_of(int shift) {
 #define OFFSET(p, place) (place.x * p##_layout.y + place.y * p##_layout.z)
 #define AT(p, r) p + OFFSET(p, r.first) + i * OFFSET(p, r.step), p##_layout.z
 #define EDGE(at, columns) (at.x < rows ? (columns) - at.y : 0)
-#define GET_X(r) get(AT(x, r), (int2)(0, EDGE(at, op >= LOWER ? min(columns, diagonal + at.x + (op != UNIT_LOWER)) : x_columns)))
-#define GET_Y(r) get(AT(y, r), (int2)(op >= LOWER ? diagonal + at.x + 1 - at.y : 0, EDGE(at, y_columns)))
+// The part of a pack that lies before the diagonal, or else after it, and `with` the diagonal or not.
+INLINE int2 beside(int diagonal, bool before, bool with, int edge) { return before ? (int2)(0, min(diagonal + with, edge)) : (int2)(diagonal + !with, edge); }
+
+#define KEPT(columns, before, with) (op >= TRIANGLE ? beside(diagonal + at.x - at.y, before, with, EDGE(at, columns)) : (int2)(0, EDGE(at, columns)))
+#define GET_X(r) get(AT(x, r), KEPT(x_columns, !(flags & UPPER), op != UNIT_TRIANGLE))
+#define GET_Y(r) get(AT(y, r), KEPT(y_columns, flags & UPPER, false))
 
 #define NOTHING (vec)(real)-0.0f  // Adding it keeps the sign of a zero.
 
@@ -95,14 +99,44 @@ INLINE vec result(int op, vec x, vec y, scalar alpha, scalar beta, scalar gamma,
   if (op == MULTIPLY) return mul_add_vec(x, y, NOTHING);
   if (op == ROTATE) return combination(gamma, x, delta, y);
   if (op == REAL_PART) return real_parts(x);
-  return choose((int2)(diagonal, diagonal + 1), op == UNIT_LOWER ? splat(ONE) : op == HERMITIAN ? real_parts(x) : x, x + y);
+  return choose((int2)(diagonal, diagonal + 1), op == UNIT_TRIANGLE ? splat(ONE) : op == HERMITIAN ? real_parts(x) : x, x + y);
 }
+
+#if PACK > 1
+// A CPU's loop over `length` neighbours in Z, a multiple of PACK. An input has a stride of 1, or else one value for all.
+INLINE void run(int op, __global scalar *x, bool x_runs, vec u, __global const scalar *y, bool y_runs, vec v, __global scalar *z, long length,
+                scalar alpha, scalar beta, scalar gamma, scalar delta, int flags) {
+  for (long j = 0; j < length; j += PACK) {
+    const vec xv = conj_vec(flags & 1, x_runs ? stream(x + j) : u), yv = conj_vec(flags & 2, y_runs ? stream(y + j) : v);
+    if (op == SWAP || op == ROTATE) put(x + j, 1, WHOLE, conj_vec(flags & 1, op == SWAP ? yv : combination(alpha, xv, beta, yv)));
+    put(z + j, 1, WHOLE, conj_vec(flags & 4, result(op, xv, yv, alpha, beta, gamma, delta, 0)));
+  }
+}
+
+#define RUN(op) run(op, x + row * x_layout.y, x_runs, u, y + row * y_layout.y, y_runs, v, z + row * z_layout.y, whole, alpha, beta, gamma, delta, flags)
+#endif
 
 // A GPU's tile is one pass.
 __kernel GROUP(ITEMS) void map(MAP_ARGS) {
   ENTER_TILE;
+  int whole = 0;
+#if PACK > 1
+  const bool x_runs = x_columns && x_layout.z == 1, y_runs = y_columns && y_layout.z == 1;
+  if (op < REAL_PART && z_layout.z == 1 && (x_runs || !x_columns || !x_layout.z) && (y_runs || !y_columns || !y_layout.z)) whole = columns / PACK * PACK;
+  for (int row = 0; whole && row < rows; row++) {
+    const vec u = x_columns ? splat(x[row * x_layout.y]) : (vec)0, v = y_columns ? splat(y[row * y_layout.y]) : (vec)0;
+    switch (op) {
+      case MOVE: RUN(MOVE); break;
+      case SCALE: RUN(SCALE); break;
+      case ADD: RUN(ADD); break;
+      case MULTIPLY: RUN(MULTIPLY); break;
+      case SWAP: RUN(SWAP); break;
+      default: RUN(ROTATE);
+    }
+  }
+#endif
   for (int top = 0; top < (ITEMS > 1 ? 1 : rows); top += ITEMS * EACH >> shift)
-    for (int left = 0; left < (ITEMS > 1 ? 1 : columns); left += PACK << shift) {
+    for (int left = whole; left < (ITEMS > 1 ? 1 : columns); left += PACK << shift) {
       route r = route_of(shift);
       r.first += (int2)(top, left);
       vec u[EACH], v[EACH];

@@ -16,6 +16,7 @@ enum {
   TWO_TERMS = 512  // An update adds its own transpose, or with REAL_DIAGONAL its conjugate transpose.
 };
 
+#define AHEAD 1024  // Bytes by which a CPU prefetches each line.
 #define ALIGN 32  // A strip's places start at a multiple of this.
 #define TILE_ARGS long4 cut /* a tile's height and width, strips, slices */, int shift, int flags
 #define PRODUCT_ARGS                                                                                       \
@@ -52,6 +53,13 @@ INLINE bool is_inner(lines a, tile t, long top, long left, bool off_diagonal) {
          (!off_diagonal || left > bottom || right < top) && (PACK == 1 || a.stride == 1);
 }
 
+// On a CPU, the end of the run of such blocks that starts at `left`, which may be empty.
+INLINE long inner_end(lines a, tile t, long top, long left, bool off_diagonal) {
+  if (ITEMS > 1 || !is_inner(a, t, top, left, off_diagonal)) return left;
+  const long end = min(t.end, off_diagonal && left < top ? top : top + a.above + 1);
+  return left + (end - left) / (PACK * EACH) * (PACK * EACH);
+}
+
 // The places that line i has in the tile, counted from `left` and cut to a block's width.
 INLINE int2 kept_of(lines a, tile t, long i, long left) {
   const long width = t.lanes * PACK * EACH;
@@ -59,11 +67,11 @@ INLINE int2 kept_of(lines a, tile t, long i, long left) {
 }
 
 // The item's packs of a vector, for the block from `left`.
-INLINE void get_block(vec to[EACH], __global const scalar *x, long stride, tile t, long left, int conjugate) {
+INLINE void get_block(bool inner, vec to[EACH], __global const scalar *x, long stride, tile t, long left, int conjugate) {
   const int room = min(t.end - left, (long)t.lanes * PACK * EACH);
   UNROLL for (int v = 0; v < EACH; v++) {
     const int at = (t.lane + v * t.lanes) * PACK;
-    to[v] = conj_vec(conjugate, get(x + left * stride + at * stride, stride, (int2)(0, room - at)));
+    to[v] = conj_vec(conjugate, get(x + left * stride + at * stride, stride, inner ? WHOLE : (int2)(0, room - at)));
   }
 }
 
@@ -72,18 +80,19 @@ INLINE void get_lines(bool inner, vec to[ROWS][EACH], lines a, tile t, long top,
   const long stride = inner && PACK > 1 ? 1 : a.stride;
   UNROLL for (int r = 0; r < ROWS; r++) {
     const long i = top + t.down + r * t.downs;
-    __global const scalar *from = element(a, i, left + t.lane * PACK);
+    __global const scalar *from = line(a, i) + (left + t.lane * PACK) * stride;
+    if (inner && PACK > 1) TOUCH((__global const uchar *)from + AHEAD);
     const int2 kept = kept_of(a, t, i, left) - t.lane * PACK;
     UNROLL for (int v = 0; v < EACH; v++) to[r][v] = get(from + v * t.lanes * PACK * stride, stride, inner ? WHOLE : kept - v * t.lanes * PACK);
   }
 }
 
 // A zero that stands for no element must not meet x, which may hold Inf or NaN.
-INLINE void multiply(bool inner, int ways, vec along[ROWS], vec across[EACH], lines a, __global const scalar *x, long x_stride,
+INLINE void multiply(bool inner, int ways, vec along[ROWS], vec across[EACH], lines a, __global const scalar *restrict x, long x_stride,
                      tile t, long top, long left, int flags) {
   vec s[ROWS][EACH], of_places[EACH];
   get_lines(inner, s, a, t, top, left);
-  if (ways & ALONG) get_block(of_places, x, x_stride, t, left, flags & CONJUGATE_X);
+  if (ways & ALONG) get_block(inner, of_places, x, x_stride, t, left, flags & CONJUGATE_X);
   UNROLL for (int r = 0; r < ROWS; r++) {
     const long i = top + t.down + r * t.downs;
     const vec of_line = splat(ways & ACROSS && (inner || i < t.last) ? conj_if(flags & CONJUGATE_X, x[i * x_stride]) : (scalar)0);
@@ -108,11 +117,11 @@ INLINE void deliver(scalar sum, long i, long matrix, PRODUCT_ARGS) {
 #define SHARED_SUMS (ITEMS * (ROWS > EACH ? ROWS : EACH))
 
 // Adds up the items' sums across, for the block from `left`. A CPU comes back to a place for each band of ROWS lines.
-INLINE void leave_across(const vec sums[EACH], __global scalar *to, tile t, long left, __local scalar *shared) {
+INLINE void leave_across(bool inner, const vec sums[EACH], __global scalar *to, tile t, long left, __local scalar *shared) {
   const int width = t.lanes * PACK * EACH, room = min(t.end - left, (long)width);
 #if ITEMS == 1
   UNROLL for (int v = 0; v < EACH; v++) {
-    const int2 kept = (int2)(0, room - v * PACK);
+    const int2 kept = inner ? WHOLE : (int2)(0, room - v * PACK);
     put(to + left + v * PACK, 1, kept, get(to + left + v * PACK, 1, kept) + sums[v]);
   }
 #else
@@ -142,14 +151,19 @@ INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared) {
     UNROLL for (int r = 0; r < ROWS; r++) along[r] = 0;
     for (long left = start; left < end; left += width) {
       vec across[EACH];
+      for (const long stop = ways & ALONG && x_layout.z != 1 ? left : inner_end(s, t, band, left, false); ITEMS == 1 && left < stop; left += width) {
+        UNROLL for (int v = 0; v < EACH; v++) across[v] = 0;
+        multiply(true, ways, along, across, s, own_x, ways & ALONG ? 1 : x_layout.z, t, band, left, flags);
+        if (ways & ACROSS) leave_across(true, across, sums_across, t, left, shared);
+      }
       UNROLL for (int v = 0; v < EACH; v++) across[v] = 0;
       const bool once = ITEMS == 1 || ways & ALONG;
       const long first = once ? band : max(band, left - s.above), last = once ? band + 1 : min(t.last, left + width + s.below);
       for (long top = first; top < last; top += height) {
-        if (is_inner(s, t, top, left, false)) multiply(true, ways, along, across, s, own_x, x_layout.z, t, top, left, flags);
+        if (ITEMS > 1 && is_inner(s, t, top, left, false)) multiply(true, ways, along, across, s, own_x, x_layout.z, t, top, left, flags);
         else multiply(false, ways, along, across, s, own_x, x_layout.z, t, top, left, flags);
       }
-      if (ways & ACROSS) leave_across(across, sums_across, t, left, shared);
+      if (ways & ACROSS) leave_across(false, across, sums_across, t, left, shared);
     }
     if (!(ways & ALONG)) continue;
     UNROLL for (int r = 0; r < ROWS; r++) shared[r * ITEMS + get_local_id(0)] = sum_of(along[r]);
@@ -222,27 +236,36 @@ __kernel GROUP(ITEMS) void thin(PRODUCT_ARGS, long4 outputs) {
   }
 }
 
+// What the item's lines add of y, and of x.
+typedef struct {
+  scalar by_y[ROWS], by_x[ROWS];
+} weights;
+
+INLINE weights weights_of(__global const scalar *x, long x_stride, __global const scalar *y, long y_stride, scalar alpha, tile t, long top, int flags) {
+  weights w;
+  UNROLL for (int r = 0; r < ROWS; r++) {
+    const long i = min(top + t.down + r * t.downs, t.last - 1);
+    w.by_y[r] = scale_add(alpha, conj_if(flags & CONJUGATE_X, x[i * x_stride]), (scalar)0);
+    w.by_x[r] = flags & TWO_TERMS ? conj_if(flags & REAL_DIAGONAL, scale_add(alpha, conj_if(flags & CONJUGATE_Y, y[i * y_stride]), (scalar)0)) : (scalar)0;
+  }
+  return w;
+}
+
 INLINE void update_block(bool inner, lines a, __global const scalar *x, long x_stride, __global const scalar *y, long y_stride,
-                         scalar alpha, tile t, long top, long left, int flags) {
+                         const weights *w, tile t, long top, long left, int flags) {
   const bool mirror = flags & REAL_DIAGONAL, flip_x = flags & CONJUGATE_X, flip_y = flags & CONJUGATE_Y;
   const long stride = inner && PACK > 1 ? 1 : a.stride;
   vec s[ROWS][EACH], of_y[EACH], of_x[EACH];
-  scalar by_y[ROWS], by_x[ROWS];
   get_lines(inner, s, a, t, top, left);
-  get_block(of_y, y, y_stride, t, left, flip_y);
-  if (flags & TWO_TERMS) get_block(of_x, x, x_stride, t, left, flip_x != mirror);
-  UNROLL for (int r = 0; r < ROWS; r++) {
-    const long i = min(top + t.down + r * t.downs, t.last - 1);
-    by_y[r] = scale_add(alpha, conj_if(flip_x, x[i * x_stride]), (scalar)0);
-    if (flags & TWO_TERMS) by_x[r] = conj_if(mirror, scale_add(alpha, conj_if(flip_y, y[i * y_stride]), (scalar)0));
-  }
+  get_block(inner, of_y, y, y_stride, t, left, flip_y);
+  if (flags & TWO_TERMS) get_block(inner, of_x, x, x_stride, t, left, flip_x != mirror);
   UNROLL for (int r = 0; r < ROWS; r++) UNROLL for (int v = 0; v < EACH; v++) {
     const long i = top + t.down + r * t.downs;
     const int at = (t.lane + v * t.lanes) * PACK;
-    vec sum = mul_add_vec(of_y[v], splat(by_y[r]), s[r][v]);
-    if (flags & TWO_TERMS) sum = mul_add_vec(of_x[v], splat(by_x[r]), sum);
+    vec sum = times_add(w->by_y[r], of_y[v], s[r][v]);
+    if (flags & TWO_TERMS) sum = times_add(w->by_x[r], of_x[v], sum);
     if (COMPLEX && !inner && mirror) sum = choose(only(i - left - at), real_parts(sum), sum);
-    put(element(a, i, left + t.lane * PACK) + v * t.lanes * PACK * stride, stride, inner ? WHOLE : kept_of(a, t, i, left) - at, sum);
+    put(line(a, i) + (left + t.lane * PACK) * stride + v * t.lanes * PACK * stride, stride, inner ? WHOLE : kept_of(a, t, i, left) - at, sum);
   }
 }
 
@@ -253,9 +276,13 @@ __kernel GROUP(ITEMS) void update(LINES_ARGS, __global const scalar *x, long4 x_
   const lines s = LINES(t.matrix);
   x = VECTOR(x, t.matrix), y = VECTOR(y, t.matrix);
   for (long top = t.first; top < t.last; top += ROWS) {
+    const weights w = weights_of(x, x_layout.z, y, y_layout.z, alpha, t, top, flags);
+    const bool contiguous = y_layout.z == 1 && (x_layout.z == 1 || !(flags & TWO_TERMS));
     for (long left = ITEMS > 1 ? t.start : max(t.start, top - s.below); left < min(t.end, top + t.downs * ROWS + s.above); left += PACK * EACH) {
-      if (is_inner(s, t, top, left, flags & REAL_DIAGONAL)) update_block(true, s, x, x_layout.z, y, y_layout.z, alpha, t, top, left, flags);
-      else update_block(false, s, x, x_layout.z, y, y_layout.z, alpha, t, top, left, flags);
+      for (const long stop = contiguous ? inner_end(s, t, top, left, flags & REAL_DIAGONAL) : left; ITEMS == 1 && left < stop; left += PACK * EACH)
+        update_block(true, s, x, 1, y, 1, &w, t, top, left, flags);
+      if (ITEMS > 1 && is_inner(s, t, top, left, flags & REAL_DIAGONAL)) update_block(true, s, x, x_layout.z, y, y_layout.z, &w, t, top, left, flags);
+      else update_block(false, s, x, x_layout.z, y, y_layout.z, &w, t, top, left, flags);
       if (ITEMS > 1) break;
     }
     if (ITEMS > 1) break;

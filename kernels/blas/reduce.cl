@@ -45,7 +45,7 @@ typedef struct {
 
 INLINE void take(int op, tallies *t, vec x, vec y, int step) {
   const vec size = fabs(x), zero = 0;
-  if (op == DOT) t->a = mul_add_vec(x, y, t->a);
+  if (op == DOT) t->a = COMPLEX && PACK > 1 ? t->a + mul_add_vec(x, y, zero) : mul_add_vec(x, y, t->a);  // The shorter chain.
   if (op == SUM) t->a += x;
   if (op == ABSOLUTE_SUM) t->a += size;
   if (op == NORM) {
@@ -72,7 +72,11 @@ INLINE tally run(int op, __global const stored *x, long x_stride, __global const
   const int length = max(end - first, 0L);
   x += first * x_stride;
   y += first * y_stride;
-  for (int step = 0; step * jump < length; step += EACH) {
+  int step = 0;
+  if (PACK > 1 && x_stride == 1 && (op != DOT || y_stride == 1))
+    for (; step < length / PACK; step++)
+      take(op, &t, conj_vec(op <= SUM && flags & 1, stream(x + (long)step * PACK)), op == DOT ? conj_vec(flags & 2, stream(y + (long)step * PACK)) : (vec)0, step);
+  for (; step * jump < length; step += EACH) {
     vec u[EACH], v[EACH];
     UNROLL for (int i = 0; i < EACH; i++) {
       const int at = (step + i) * jump;

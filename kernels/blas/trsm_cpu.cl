@@ -27,7 +27,17 @@ __kernel GROUP(1) void trsm(LINES_ARGS, __global scalar *b, long4 b_layout, long
     __global scalar *own_b = VECTOR(b, panel / across) + left * b_layout.z;
     const int width = min(columns - left, (long)NV * PACK);
 #define B(i, v) own_b + row_of(l, i, flags) * b_layout.y + v * PACK * b_layout.z, b_layout.z, (int2)(0, i < n ? width - v * PACK : 0)
-    for (int i = 0; i < rows; i++)
+    // Where B is stored by columns, this many rows go through registers in squares.
+    const int turned = b_layout.y == 1 && width == NV * PACK ? n / PACK * PACK : 0;
+#define SQUARE(i, v) own_b + min(row_of(l, i, flags), row_of(l, i + PACK - 1, flags)) + v * PACK * b_layout.z
+#define ROW(i, r) (i + (flags & BACKWARD ? PACK - 1 - r : r))
+    vec square[PACK];
+    for (int v = 0; v < NV; v++)
+      for (int i = 0; i < turned; i += PACK) {
+        get_turned(square, SQUARE(i, v), b_layout.z);
+        UNROLL for (int r = 0; r < PACK; r++) solved[ROW(i, r) * NV + v] = scale_add_vec(alpha, square[r], (vec)0);
+      }
+    for (int i = turned; i < rows; i++)
       for (int v = 0; v < NV; v++) solved[i * NV + v] = scale_add_vec(alpha, get(B(i, v)), (vec)0);
     __global const scalar *factors = packed;
     for (int top = 0; top < rows; top += RUN, factors += RUN * RUN) {
@@ -40,7 +50,13 @@ __kernel GROUP(1) void trsm(LINES_ARGS, __global scalar *b, long4 b_layout, long
         solved[(top + r) * NV + v] = sum[r][v] = divide_vec(sum[r][v], pivots[top + r]);
       }
     }
-    for (int i = 0; i < n; i++)
+    for (int v = 0; v < NV; v++)
+      for (int i = 0; i < turned; i += PACK) {
+        UNROLL for (int r = 0; r < PACK; r++) square[r] = solved[ROW(i, r) * NV + v];
+        transpose(square);
+        UNROLL for (int r = 0; r < PACK; r++) put(SQUARE(i, v) + r * b_layout.z, 1, WHOLE, square[r]);
+      }
+    for (int i = turned; i < n; i++)
       for (int v = 0; v < NV; v++) put(B(i, v), solved[i * NV + v]);
   }
 }

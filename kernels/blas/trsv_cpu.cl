@@ -11,7 +11,7 @@ INLINE scalar dot_line(__global const scalar *line, long stride, __global const 
     const long length = (to - from - NEAR) / PACK * PACK, start = flags & BACKWARD ? to - length : from;
     vec sums = 0;
     for (long j = start; j < start + length; j += PACK)
-      sums += mul_add_vec(conj_vec(flags & CONJUGATE, get(line + j, 1, WHOLE)), get(x + j, 1, WHOLE), (vec)0);
+      sums += mul_add_vec(conj_vec(flags & CONJUGATE, stream(line + j)), get(x + j, 1, WHOLE), (vec)0);
     sum = sum_of(sums);
     if (flags & BACKWARD) to -= length;
     else from += length;
@@ -29,7 +29,7 @@ INLINE void subtract_line(__global const scalar *line, long stride, __global sca
   const long start = packs ? (from + PACK - 1) / PACK * PACK : to, end = packs ? to / PACK * PACK : to;
   for (long j = from; j < start; j++) x[j * x_stride] = mul_add(conj_if(flags & CONJUGATE, line[j * stride]), -by, x[j * x_stride]);
   for (long j = start; j < end; j += PACK)
-    put(x + j, 1, WHOLE, mul_add_vec(conj_vec(flags & CONJUGATE, get(line + j, 1, WHOLE)), splat(-by), get(x + j, 1, WHOLE)));
+    put(x + j, 1, WHOLE, mul_add_vec(conj_vec(flags & CONJUGATE, stream(line + j)), splat(-by), get(x + j, 1, WHOLE)));
   for (long j = end; j < to; j++) x[j] = mul_add(conj_if(flags & CONJUGATE, line[j]), -by, x[j]);
 }
 

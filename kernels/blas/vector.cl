@@ -41,7 +41,9 @@ INLINE vec swap_parts(vec z) {
   return swapped;
 }
 INLINE vec times_i(vec z) { return swap_parts(interleave(z, -z)); }
-INLINE vec conj_vec(int conjugate, vec z) { return interleave(z, conjugate ? -z : z); }
+INLINE vec conj_vec(int conjugate, vec z) {
+  return PACK > 1 ? z * interleave((vec)1, (vec)(conjugate ? -1 : 1)) : interleave(z, conjugate ? -z : z);
+}
 INLINE vec splat(scalar z) { return interleave((vec)z.x, (vec)z.y); }
 // What depends on b alone is shared by a loop over many a.
 INLINE vec mul_add_vec(vec a, vec b, vec sum) {
@@ -76,9 +78,37 @@ INLINE void put(__global scalar *p, long stride, int2 kept, vec v) {
 
 INLINE vec choose(int2 kept, vec inside, vec others) { return is_whole(kept) ? inside : others; }
 #else
+// The numbers of the scalars that a pack's reals belong to.
+INLINE vec numbers(void) {
+  unpacked number;
+  UNROLL for (int i = 0; i < WIDTH; i++) number.parts[i] = i / PARTS;
+  return number.whole;
+}
+
+#define INSIDE(kept) (numbers() >= (real)(kept).x && numbers() < (real)(kept).y)
+
+INLINE vec choose(int2 kept, vec inside, vec others) { return is_whole(kept) ? inside : INSIDE(kept) ? inside : others; }
+
+// AVX-512 loads and stores part of a register in one instruction, which OpenCL C has no way to ask for.
+#define BYTES (WIDTH * (DOUBLE ? 8 : 4))
+#define AS(type, p) (type *)(size_t)(p)
+#if DOUBLE
+#define X86(name, size) __builtin_ia32_##name##pd##size
+#else
+#define X86(name, size) __builtin_ia32_##name##ps##size
+#endif
+#if defined(__clang__) && defined(__AVX512F__) && BYTES == 64 && !NARROW
+#define BITS(kept) (((1u << clamp(kept.y, 0, PACK) * PARTS) - 1) & -1u << clamp(kept.x, 0, PACK) * PARTS)
+#define LOAD_PART(p, kept, filler) X86(loadu, 512_mask)(AS(const real, p), (vec)filler, BITS(kept))
+#define STORE_PART(p, kept, v) X86(storeu, 512_mask)(AS(real, p), v, BITS(kept))
+#endif
+
 INLINE vec get_or(real filler, __global const stored *p, long stride, int2 kept) {
   if (is_whole(kept) && stride == 1) return LOAD_PACK(p);
   if (is_whole(kept) && stride == 0) return splat(*p);
+#ifdef LOAD_PART
+  if (stride == 1) return LOAD_PART(p, kept, filler);
+#endif
   unpacked u = {(vec)filler};
   _Pragma("unroll 1") for (int i = max(kept.x, 0); i < min(kept.y, PACK); i++) u.at[i] = p[i * stride];
   return u.whole;
@@ -89,19 +119,48 @@ INLINE void put(__global scalar *p, long stride, int2 kept, vec v) {
     *(__global loose_vec *)p = v;
     return;
   }
+#ifdef STORE_PART
+  if (stride == 1) {
+    STORE_PART(p, kept, v);
+    return;
+  }
+#endif
   const unpacked u = {v};
   _Pragma("unroll 1") for (int i = max(kept.x, 0); i < min(kept.y, PACK); i++) p[i * stride] = u.at[i];
-}
-
-INLINE vec choose(int2 kept, vec inside, vec others) {
-  if (is_whole(kept)) return inside;
-  unpacked number;
-  UNROLL for (int i = 0; i < WIDTH; i++) number.parts[i] = i / PARTS;
-  return number.whole >= (real)kept.x && number.whole < (real)kept.y ? inside : others;
 }
 #endif
 
 INLINE vec get(__global const stored *p, long stride, int2 kept) { return get_or(0, p, stride, kept); }
+
+// Turns a square of PACK packs about its diagonal.
+INLINE void transpose(vec square[PACK]) {
+  UNROLL for (int round = 1; round < PACK; round *= 2) {
+    unpacked from[PACK], to[PACK];
+    UNROLL for (int i = 0; i < PACK; i++) from[i].whole = square[i];
+    UNROLL for (int i = 0; i < PACK; i++) UNROLL for (int j = 0; j < PACK; j++) to[i].at[j] = from[i / 2 + j % 2 * (PACK / 2)].at[i % 2 * (PACK / 2) + j / 2];
+    UNROLL for (int i = 0; i < PACK; i++) square[i] = to[i].whole;
+  }
+}
+
+// Loads the square whose columns lie `stride` apart, each in one piece, as its rows.
+INLINE void get_turned(vec square[PACK], __global const stored *p, long stride) {
+  UNROLL for (int i = 0; i < PACK; i++) square[i] = get(p + i * stride, 1, WHOLE);
+  transpose(square);
+}
+
+#if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
+#define TOUCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#else
+#define TOUCH(address) prefetch(address, 1)
+#endif
+
+// A whole pack of a long run. A CPU's own prefetching stops at the end of each page.
+INLINE vec stream(__global const stored *p) {
+#if PACK > 1
+  TOUCH((__global const uchar *)p + 2048);
+#endif
+  return get(p, 1, WHOLE);
+}
 
 // The range that holds only scalar i of a pack, if it has one.
 INLINE int2 only(long i) {

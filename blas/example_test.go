@@ -1,6 +1,7 @@
 package blas_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 
@@ -47,4 +48,68 @@ func ExampleGemm_batch() {
 	out := make([]float32, c.Len())
 	fmt.Println(c.Download(s, out), out)
 	// Output: <nil> [3 4 1 2 7 8 5 6]
+}
+
+// Conjugate gradients, with no wait inside the loop: every scalar stays on the device.
+func ExampleAxpbyRatio() {
+	dev, err := device.Open()
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer dev.Close()
+	s := dev.Stream()
+	check := func(err error) {
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
+	upload := func(values []float32, shape ...int) device.Array[float32] {
+		a, err := device.Upload(s, values, shape...)
+		check(err)
+		return a
+	}
+
+	// The upper band of a tridiagonal matrix, with 2 on the diagonal and -1 beside it.
+	a := blas.BandOf(upload([]float32{2, -1, 2, -1, 2, 0}, 3, 2), 3, 0, 1)
+	b, zeros := []float32{0, 0, 4}, make([]float32, 3)
+	x, r, p, ap, dots := upload(zeros), upload(b), upload(b), upload(zeros), upload(zeros)
+	rr, next, pap := dots.Index(0, 0), dots.Index(0, 1), dots.Index(0, 2)
+	type ratio = blas.Ratio[float32]
+	one := ratio{Const: 1}
+
+	check(blas.DotTo(s, r, r, rr))
+	for range 3 {
+		check(blas.Sbmv(s, 1, a, p, 0, ap))
+		check(blas.DotTo(s, p, ap, pap))
+		check(blas.AxpbyRatio(s, ratio{Const: 1, Num: rr, Den: pap}, p, one, x))
+		check(blas.AxpbyRatio(s, ratio{Const: -1, Num: rr, Den: pap}, ap, one, r))
+		check(blas.DotTo(s, r, r, next))
+		check(blas.AxpbyRatio(s, one, r, ratio{Const: 1, Num: next, Den: rr}, p))
+		rr, next = next, rr
+	}
+
+	out := make([]float32, 3)
+	check(x.Download(s, out))
+	fmt.Printf("%.3f\n", out)
+	// Output: [1.000 2.000 3.000]
+}
+
+func ExampleTrsm() {
+	dev, err := device.Open()
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer dev.Close()
+	s := dev.Stream()
+
+	// Solve L·Lᵀ·x = b. The transpose of a lower triangle is an upper one.
+	l, _ := device.Upload(s, []float32{2, 0, 1, 3}, 2, 2)
+	b, _ := device.Upload(s, []float32{8, 22}, 2, 1)
+	x := make([]float32, 2)
+	err = errors.Join(
+		blas.Trsm(s, blas.Left, blas.Lower, blas.NonUnit, 1, l, b),
+		blas.Trsm(s, blas.Left, blas.Upper, blas.NonUnit, 1, l.T(), b),
+		b.Download(s, x))
+	fmt.Println(x, err)
+	// Output: [1 2] <nil>
 }

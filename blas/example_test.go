@@ -52,10 +52,7 @@ func ExampleGemm_batch() {
 
 // Conjugate gradients, with no wait inside the loop: every scalar stays on the device.
 func ExampleAxpbyRatio() {
-	dev, err := device.Open()
-	if err != nil {
-		log.Fatal(err)
-	}
+	dev := must(device.Open())
 	defer dev.Close()
 	s := dev.Stream()
 	check := func(err error) {
@@ -64,9 +61,7 @@ func ExampleAxpbyRatio() {
 		}
 	}
 	upload := func(values []float32, shape ...int) device.Array[float32] {
-		a, err := device.Upload(s, values, shape...)
-		check(err)
-		return a
+		return must(device.Upload(s, values, shape...))
 	}
 
 	// The upper band of a tridiagonal matrix, with 2 on the diagonal and -1 beside it.
@@ -95,18 +90,15 @@ func ExampleAxpbyRatio() {
 }
 
 func ExampleTrsm() {
-	dev, err := device.Open()
-	if err != nil {
-		log.Fatal(err)
-	}
+	dev := must(device.Open())
 	defer dev.Close()
 	s := dev.Stream()
 
 	// Solve L·Lᵀ·x = b. The transpose of a lower triangle is an upper one.
-	l, _ := device.Upload(s, []float32{2, 0, 1, 3}, 2, 2)
-	b, _ := device.Upload(s, []float32{8, 22}, 2, 1)
+	l := must(device.Upload(s, []float32{2, 0, 1, 3}, 2, 2))
+	b := must(device.Upload(s, []float32{8, 22}, 2, 1))
 	x := make([]float32, 2)
-	err = errors.Join(
+	err := errors.Join(
 		blas.Trsm(s, blas.Left, blas.Lower, blas.NonUnit, 1, l, b),
 		blas.Trsm(s, blas.Left, blas.Upper, blas.NonUnit, 1, l.T(), b),
 		b.Download(s, x))

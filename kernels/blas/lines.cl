@@ -22,3 +22,10 @@ INLINE __global scalar *element(lines a, long i, long j) { return line(a, i) + j
 
 // The places [x, y) that a line holds.
 INLINE long2 span_of(lines a, long i) { return (long2)(max(i - a.below, 0L), min(i + a.above + 1, a.n)); }
+
+// For a CPU to prefetch: the distance from line i to the one `step` further, or to a later one if lines are short.
+INLINE long soon(lines a, long i, int step) {
+  const long width = min(a.below + a.above, a.n);
+  if (width * sizeof(scalar) < 2048) step *= width * sizeof(scalar) < 512 ? 6 : 2;
+  return line(a, i + step) - line(a, i) + (width < a.n - 2 ? step : 0);
+}

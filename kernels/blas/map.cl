@@ -105,15 +105,16 @@ INLINE vec result(int op, vec x, vec y, scalar alpha, scalar beta, scalar gamma,
 #if PACK > 1
 // A CPU's loop over `length` neighbours in Z, a multiple of PACK. An input has a stride of 1, or else one value for all.
 INLINE void run(int op, __global scalar *x, bool x_runs, vec u, __global const scalar *y, bool y_runs, vec v, __global scalar *z, long length,
-                scalar alpha, scalar beta, scalar gamma, scalar delta, int flags) {
+                scalar alpha, scalar beta, scalar gamma, scalar delta, int diagonal, int flags) {
   for (long j = 0; j < length; j += PACK) {
-    const vec xv = conj_vec(flags & 1, x_runs ? stream(x + j) : u), yv = conj_vec(flags & 2, y_runs ? stream(y + j) : v);
+    if (op >= TRIANGLE) u = get(x + j, 1, beside(diagonal - j, !(flags & UPPER), op != UNIT_TRIANGLE, PACK));
+    const vec xv = conj_vec(flags & 1, op < TRIANGLE && x_runs ? stream(x + j) : u), yv = conj_vec(flags & 2, y_runs ? stream(y + j) : v);
     if (op == SWAP || op == ROTATE) put(x + j, 1, WHOLE, conj_vec(flags & 1, op == SWAP ? yv : combination(alpha, xv, beta, yv)));
-    put(z + j, 1, WHOLE, conj_vec(flags & 4, result(op, xv, yv, alpha, beta, gamma, delta, 0)));
+    put(z + j, 1, WHOLE, conj_vec(flags & 4, result(op, xv, yv, alpha, beta, gamma, delta, diagonal - j)));
   }
 }
 
-#define RUN(op) run(op, x + row * x_layout.y, x_runs, u, y + row * y_layout.y, y_runs, v, z + row * z_layout.y, whole, alpha, beta, gamma, delta, flags)
+#define RUN(op) run(op, x + row * x_layout.y, x_runs, u, y + row * y_layout.y, y_runs, v, z + row * z_layout.y, whole, alpha, beta, gamma, delta, diagonal + row, flags)
 #endif
 
 // A GPU's tile is one pass.
@@ -122,16 +123,19 @@ __kernel GROUP(ITEMS) void map(MAP_ARGS) {
   int whole = 0;
 #if PACK > 1
   const bool x_runs = x_columns && x_layout.z == 1, y_runs = y_columns && y_layout.z == 1;
-  if (op < REAL_PART && z_layout.z == 1 && (x_runs || !x_columns || !x_layout.z) && (y_runs || !y_columns || !y_layout.z)) whole = columns / PACK * PACK;
+  const bool simple = op < REAL_PART || ((op == TRIANGLE || op == UNIT_TRIANGLE) && x_runs);
+  if (simple && z_layout.z == 1 && (x_runs || !x_columns || !x_layout.z) && (y_runs || !y_columns || !y_layout.z)) whole = columns / PACK * PACK;
   for (int row = 0; whole && row < rows; row++) {
-    const vec u = x_columns ? splat(x[row * x_layout.y]) : (vec)0, v = y_columns ? splat(y[row * y_layout.y]) : (vec)0;
+    const vec u = x_columns && !x_runs ? splat(x[row * x_layout.y]) : (vec)0, v = y_columns && !y_runs ? splat(y[row * y_layout.y]) : (vec)0;
     switch (op) {
       case MOVE: RUN(MOVE); break;
       case SCALE: RUN(SCALE); break;
       case ADD: RUN(ADD); break;
       case MULTIPLY: RUN(MULTIPLY); break;
       case SWAP: RUN(SWAP); break;
-      default: RUN(ROTATE);
+      case ROTATE: RUN(ROTATE); break;
+      case TRIANGLE: RUN(TRIANGLE); break;
+      default: RUN(UNIT_TRIANGLE);
     }
   }
 #endif

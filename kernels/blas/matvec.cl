@@ -16,7 +16,6 @@ enum {
   TWO_TERMS = 512  // An update adds its own transpose, or with REAL_DIAGONAL its conjugate transpose.
 };
 
-#define AHEAD 1024  // Bytes by which a CPU prefetches each line.
 #define ALIGN 32  // A strip's places start at a multiple of this.
 #define TILE_ARGS long4 cut /* a tile's height and width, strips, slices */, int shift, int flags
 #define PRODUCT_ARGS                                                                                       \
@@ -38,7 +37,11 @@ INLINE long origin_of(long first, long below) { return max(first - below, 0L) & 
 INLINE tile tile_of(long4 shape, long4 cut, int shift) {
   const uint group = get_group_id(0), slices = cut.w, strips = cut.z, item = get_local_id(0);
   tile t = {.matrix = group / slices / strips, .strip = group / slices % strips, .slice = group % slices};
-  if (ITEMS == 1) shift = 0;
+  if (ITEMS == 1) {
+    // A runtime hands each core a run of groups. Taking strips from both ends in turn evens out a triangle's.
+    t.strip = t.strip % 2 ? strips - 1 - t.strip / 2 : t.strip / 2;
+    shift = 0;
+  }
   t.lanes = 1 << shift, t.downs = ITEMS >> shift, t.lane = item & (t.lanes - 1), t.down = item >> shift;
   t.first = t.strip * cut.x, t.last = min(t.first + cut.x, shape.x);
   t.origin = origin_of(t.first, shape.z);
@@ -81,7 +84,7 @@ INLINE void get_lines(bool inner, vec to[ROWS][EACH], lines a, tile t, long top,
   UNROLL for (int r = 0; r < ROWS; r++) {
     const long i = top + t.down + r * t.downs;
     __global const scalar *from = line(a, i) + (left + t.lane * PACK) * stride;
-    if (inner && PACK > 1) TOUCH((__global const uchar *)from + AHEAD);
+    if (PACK > 1) TOUCH(from + soon(a, i, ROWS));
     const int2 kept = kept_of(a, t, i, left) - t.lane * PACK;
     UNROLL for (int v = 0; v < EACH; v++) to[r][v] = get(from + v * t.lanes * PACK * stride, stride, inner ? WHOLE : kept - v * t.lanes * PACK);
   }

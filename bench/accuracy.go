@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/clnum/clnum/bench/internal/parallel"
+	"github.com/clnum/clnum/kernels"
 )
 
 // Accuracy says how far a result lies from its reference. Large results are judged on a sample.
@@ -18,6 +19,8 @@ type Accuracy struct {
 	// apply to each element, relative to |α||A||B| + |β||C|. For a transform they apply to each signal.
 	Worst Number `json:"worst"`
 	Bound Number `json:"bound"`
+
+	fault error // What is wrong, where no number says it.
 }
 
 // Number is a float64 that JSON shows as null when it is not finite.
@@ -34,13 +37,20 @@ func (n Number) MarshalJSON() ([]byte, error) {
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 var (
-	unknownAccuracy = Accuracy{Number(math.NaN()), Number(math.NaN()), Number(math.NaN())}
-	errNotFinite    = errors.New("the result holds NaN or Inf")
+	unknownAccuracy  = Accuracy{Error: Number(math.NaN()), Worst: Number(math.NaN()), Bound: Number(math.NaN())}
+	errNotFinite     = errors.New("the result holds NaN or Inf")
+	errOtherTriangle = errors.New("the other triangle has changed")
+	errWrongIndex    = errors.New("the index is wrong")
 )
+
+// halfTheDigits is the relative error past which a result is wrong by any standard.
+func halfTheDigits(typ kernels.Type) float64 { return math.Sqrt(typ.Roundoff()) }
 
 // err says how a result breaks its promise, if it does.
 func (a Accuracy) err() error {
 	switch {
+	case a.fault != nil:
+		return a.fault
 	case !finite(float64(a.Worst)) || !finite(float64(a.Error)):
 		return errNotFinite
 	case a.Worst > a.Bound:
@@ -52,18 +62,32 @@ func (a Accuracy) err() error {
 // assess is p.judge, with a search of the whole result for what a sample could miss: an element that was never written.
 func (p *problem) assess(operands data, result []byte) Accuracy {
 	a := p.judge(operands, result)
-	double := p.operands[p.last()].typ.IsDouble()
-	if double && !allFinite(values[float64](result)) || !double && !allFinite(values[float32](result)) {
+	if !allFinite(p.operands[p.last()].typ, result) {
 		a.Error, a.Worst = Number(math.NaN()), Number(math.NaN())
 	}
 	return a
 }
 
-func allFinite[R float32 | float64](x []R) bool {
+func allFinite(typ kernels.Type, b []byte) bool {
+	switch typ {
+	case kernels.Float32, kernels.Complex64:
+		return noneHas(values[uint32](b), 0xff<<23)
+	case kernels.Float64, kernels.Complex128:
+		return noneHas(values[uint64](b), 0x7ff<<52)
+	case kernels.Float16:
+		return noneHas(values[uint16](b), 0x1f<<10)
+	case kernels.BFloat16:
+		return noneHas(values[uint16](b), 0xff<<7)
+	}
+	return true
+}
+
+// noneHas reports whether no word has all the bits of exponent set.
+func noneHas[W uint16 | uint32 | uint64](words []W, exponent W) bool {
 	var found atomic.Bool
-	parallel.Ranges(len(x), func(from, to int) {
-		for _, v := range x[from:to] {
-			if !finite(float64(v)) {
+	parallel.Ranges(len(words), func(from, to int) {
+		for _, w := range words[from:to] {
+			if w&exponent == exponent {
 				found.Store(true)
 				return
 			}

@@ -49,6 +49,12 @@ func (r *Runner) TimeCases() []Case {
 	return slices.Concat(products, transforms, moreProducts, moreTransforms)
 }
 
+// AllCases returns every BLAS routine in every type, at a size that is large for this kind of device.
+func (r *Runner) AllCases() []Case { return list(PeerNames(), blasLargeNames(r.target())...) }
+
+// UseCases returns each of gonum's BLAS routines under [clnum.Use], from one element up.
+func (r *Runner) UseCases() []Case { return list(PeerNames(), blasUseNames()...) }
+
 // CheckCases returns each routine and type on awkward shapes and layouts: first with the device's own choice of
 // variant, then with every variant that it can run, and last on Go slices.
 func (r *Runner) CheckCases() []Case {

@@ -5,5 +5,6 @@
 // [Race.Time] take any case. [Runner.CheckCases] and [Runner.TimeCases] give the usual lists.
 //
 // A routine joins both through one row of the routines table, which leads to a function that describes the work:
-// the operands, clnum's call, gonum's call, the peers' call and the reference. See gemm.go.
+// the operands, clnum's call, gonum's call, the peers' call and the reference. For BLAS, one such function serves
+// every row of the table in blas_routines.go.
 package bench

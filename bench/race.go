@@ -3,7 +3,6 @@ package bench
 import (
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -162,7 +161,9 @@ func (r *Race) score(rv *rival, c Case, t trial) score {
 	}
 	start := time.Now()
 	s, err := contend(t, r.rules.Time)
-	if err != nil {
+	if errors.Is(err, errors.ErrUnsupported) {
+		s = score{notes: []string{"it has no such routine"}}
+	} else if err != nil {
 		s = score{notes: []string{"failed: " + err.Error()}}
 	}
 	rv.spent += time.Since(start)
@@ -171,7 +172,10 @@ func (r *Race) score(rv *rival, c Case, t trial) score {
 }
 
 func (rv *rival) runPeer(t trial, limit time.Duration) (s score, err error) {
-	run, err := rv.library.Start(t.peer, t.operands)
+	operands, results := t.split(t.operands), t.split(data{t.result})
+	t.conjugateForPeers()
+	run, err := rv.library.Start(t.peer, operands)
+	t.conjugateForPeers()
 	if err != nil {
 		return s, err
 	}
@@ -179,12 +183,14 @@ func (rv *rival) runPeer(t trial, limit time.Duration) (s score, err error) {
 	if note := run.Note(); note != "" {
 		s.notes = append(s.notes, note)
 	}
-	timer := timer{run.Call, run.Wait}
+	timer := timer{run.Call, run.Wait, t.renewal(func() error { return run.Write(t.last(), operands[t.last()]) })}
 	if _, err := timer.round(1); err != nil {
 		return s, err
 	}
-	if err := run.Read(t.last(), t.result); err != nil {
-		return s, err
+	for i, result := range results {
+		if err := run.Read(t.last()+i, result); err != nil {
+			return s, err
+		}
 	}
 	if s.seconds, err = timer.seconds(limit); err != nil {
 		return s, err
@@ -192,7 +198,17 @@ func (rv *rival) runPeer(t trial, limit time.Duration) (s score, err error) {
 	return s, s.judge(t)
 }
 
+// conjugateForPeers works in place, so a second call undoes it.
+func (t trial) conjugateForPeers() {
+	for _, i := range t.peerConjugates {
+		conjugate(t.problem.operands[i].typ, t.operands[i])
+	}
+}
+
 func runGonum(t trial, limit time.Duration) (s score, err error) {
+	if t.gonum == nil {
+		return s, errors.ErrUnsupported
+	}
 	defer func() {
 		if cause := recover(); cause != nil { // Its FFT panics on lengths with many factors.
 			err = fmt.Errorf("panic: %v", cause)
@@ -223,7 +239,10 @@ func runGonum(t trial, limit time.Duration) (s score, err error) {
 // judge lets a rival exceed the bound, which is clnum's promise and not theirs, but not lose half its digits.
 func (s *score) judge(t trial) error {
 	a := t.assess(t.operands, t.result)
-	if tolerable := Number(math.Sqrt(t.problem.operands[t.last()].typ.Roundoff())); !(a.Worst <= tolerable) {
+	if a.fault != nil {
+		return fmt.Errorf("its result is wrong: %w", a.fault)
+	}
+	if !(a.Worst <= Number(halfTheDigits(t.problem.operands[t.last()].typ))) {
 		return fmt.Errorf("its result is wrong, with an error of %.2g", a.Worst)
 	}
 	if s.error = a.Error; a.Worst > a.Bound {

@@ -158,9 +158,9 @@ func TestRoundHasOneWait(t *testing.T) {
 			return err
 		}
 	}
-	_, err := timer{note("c", nil), note("w", nil)}.round(3)
+	_, err := timer{call: note("c", nil), wait: note("w", nil)}.round(3)
 	require.NoError(t, err)
 	assert.Equal(t, "cccw", log)
-	_, err = timer{note("c", nil), note("w", assert.AnError)}.seconds(time.Second)
+	_, err = timer{call: note("c", nil), wait: note("w", assert.AnError)}.seconds(time.Second)
 	assert.ErrorIs(t, err, assert.AnError)
 }

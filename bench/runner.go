@@ -32,10 +32,17 @@ type Timing struct {
 	SecondsFirstCall     float64 `json:"secondsFirstCall"`     // Planning and building included, transfers not.
 	Rate                 float64 `json:"rate"`
 	Unit                 string  `json:"unit"`
+	*Enqueue                     // Nil for a call on Go slices.
 
 	Peers      map[string]float64 `json:"peers"`               // Seconds, like Seconds.
 	PeerErrors map[string]Number  `json:"peerErrors"`          // Like [Accuracy.Error].
 	PeerNotes  map[string]string  `json:"peerNotes,omitempty"` // Why a time is missing, or how to read it.
+}
+
+// Enqueue is what a warm call costs the host before it returns, without the wait for the device.
+type Enqueue struct {
+	SecondsEnqueue float64 `json:"secondsEnqueue"`
+	Allocations    float64 `json:"allocations"` // On Go's heap.
 }
 
 // Runner runs cases on one piece of hardware. It serves one goroutine, and [clnum.Use] must not be in force.
@@ -44,6 +51,7 @@ type Runner struct {
 	variants map[string]string
 	base     *device.Device
 	forced   map[string]*device.Device // The hardware is opened once more for each variant that a case forces.
+	arena    arena
 }
 
 // Open opens the device that selector names, as [device.Select] does. variants maps a family of kernels to the
@@ -135,8 +143,11 @@ type trial struct {
 	result   []byte // Each contender in turn leaves its output here.
 }
 
-func newTrial(p *problem) trial {
-	return trial{p, p.generate(), make([]byte, p.operands[p.last()].bytes())}
+func newTrial(p *problem) trial { return new(arena).trial(p) }
+
+// trial returns a trial that is valid until the next.
+func (a *arena) trial(p *problem) trial {
+	return trial{p, p.generate(a), a.block(0, p.operands[p.last()].bytes())}
 }
 
 // Check runs a case once, and compares the result with the reference.
@@ -152,7 +163,7 @@ func (r *Runner) run(c Case, limit time.Duration) (Result, trial) {
 		result.Skipped = err.Error()
 		return result, trial{}
 	}
-	t := newTrial(c.problem)
+	t := r.arena.trial(c.problem)
 	if err := r.attempt(t, limit, &result); err != nil {
 		result.Failure = err.Error()
 	}
@@ -198,19 +209,17 @@ func timeSubject(sub *subject, p *problem, first, limit time.Duration) (*Timing,
 	if err != nil {
 		return nil, err
 	}
-	withTransfers := seconds
-	if err := sub.roundTrip(); err != nil {
+	timing := &Timing{
+		Seconds: seconds, SecondsWithTransfers: seconds, SecondsFirstCall: first.Seconds(), Rate: p.work / seconds / 1e9, Unit: p.unit,
+	}
+	if p.onDevice == nil {
+		return timing, sub.roundTrip()
+	}
+	if timing.Enqueue, err = sub.enqueue(seconds, limit/4); err != nil {
 		return nil, err
 	}
-	if p.onDevice != nil {
-		if withTransfers, err = (timer{sub.roundTrip, nothing}).seconds(limit / 2); err != nil {
-			return nil, err
-		}
-	}
-	return &Timing{
-		Seconds: seconds, SecondsWithTransfers: withTransfers, SecondsFirstCall: first.Seconds(),
-		Rate: p.work / seconds / 1e9, Unit: p.unit,
-	}, nil
+	timing.SecondsWithTransfers, err = timer{call: sub.roundTrip, wait: nothing}.seconds(limit / 2)
+	return timing, err
 }
 
 // usableVariants returns the variants that the device can run p with.

@@ -29,6 +29,7 @@ type spec struct {
 	routine
 	sizes   []int
 	batch   int
+	band    []int
 	variant string
 	flags   []string
 }
@@ -77,12 +78,8 @@ func parseSpec(name string) (s spec, err error) {
 	if len(parts) < 2 {
 		return s, errors.New("it needs sizes, as in sgemm/512x256x64 or zfft/1024")
 	}
-	for text := range strings.SplitSeq(parts[1], "x") {
-		size, err := parseSize(text)
-		if err != nil {
-			return s, err
-		}
-		s.sizes = append(s.sizes, size)
+	if s.sizes, err = parseSizes(parts[1], 1); err != nil {
+		return s, err
 	}
 	s.batch = 1
 	for _, option := range parts[2:] {
@@ -99,7 +96,9 @@ func (s *spec) set(option string) (err error) {
 	case key == "variant":
 		s.variant, err = value, CheckVariant(s.family.Name, value)
 	case key == "batch" && slices.Contains(s.options, key):
-		s.batch, err = parseSize(value)
+		s.batch, err = parseSize(value, 1)
+	case key == "band" && slices.Contains(s.options, key):
+		s.band, err = parseSizes(value, 0)
 	case slices.Contains(s.options, option):
 		s.flags = append(s.flags, option)
 	default:
@@ -108,10 +107,21 @@ func (s *spec) set(option string) (err error) {
 	return err
 }
 
-func parseSize(text string) (int, error) {
+func parseSizes(text string, least int) (sizes []int, err error) {
+	for part := range strings.SplitSeq(text, "x") {
+		size, err := parseSize(part, least)
+		if err != nil {
+			return nil, err
+		}
+		sizes = append(sizes, size)
+	}
+	return sizes, nil
+}
+
+func parseSize(text string, least int) (int, error) {
 	size, err := strconv.Atoi(text)
-	if err != nil || size < 1 || size > maxElements {
-		return 0, fmt.Errorf("%q is not a size from 1 to %d", text, maxElements)
+	if err != nil || size < least || size > maxElements {
+		return 0, fmt.Errorf("%q is not a size from %d to %d", text, least, maxElements)
 	}
 	return size, nil
 }

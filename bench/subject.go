@@ -67,6 +67,7 @@ func newSubject(dev *device.Device, p *problem, operands data, result []byte) (*
 		}
 		return nil
 	}
+	sub.renewal = p.renewal(func() error { return s.Write(views[p.last()], engine.Flat(operands[p.last()])) })
 	sub.fetch = func() error { return s.Read(engine.Flat(result), views[p.last()]) }
 	return sub, nil
 }
@@ -133,7 +134,12 @@ func onSlices(dev *device.Device, p *problem, operands data, result []byte) *sub
 // gonumTimer readies gonum's call, with result standing in for the last operand.
 func gonumTimer(p *problem, operands data, result []byte) timer {
 	parallel.Copy(result, operands[p.last()])
-	return direct(p.gonum(slices.Concat(operands[:p.last()], data{result})))
+	t := direct(p.gonum(slices.Concat(operands[:p.last()], data{result})))
+	t.renewal = p.renewal(func() error {
+		copy(result, operands[p.last()]) // Other threads would disturb the timing of small calls.
+		return nil
+	})
+	return t
 }
 
 // roundTrip is what a user pays whose data starts and ends in Go slices.

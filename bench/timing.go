@@ -1,13 +1,30 @@
 package bench
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"time"
 )
 
 // timer times anything that queues calls and can wait for them. clnum, gonum and the peers all go through it.
-type timer struct{ call, wait func() error }
+type timer struct {
+	call, wait func() error
+	renewal    *renewal // Nil if the call can be repeated for ever.
+}
+
+// renewal restores an operand, off the clock, before calls in place can spoil it.
+type renewal struct {
+	restore        func() error
+	lifespan, used int
+}
+
+func (p *problem) renewal(restore func() error) *renewal {
+	if p.lifespan == 0 {
+		return nil
+	}
+	return &renewal{restore: restore, lifespan: p.lifespan}
+}
 
 func nothing() error { return nil }
 
@@ -19,16 +36,74 @@ func direct(call func()) timer {
 	}}
 }
 
-// round returns the time of n calls, back to back, and one wait.
-func (t timer) round(n int) (time.Duration, error) {
-	start := time.Now()
+// grant readies the operands for up to n calls, and says how many.
+func (t timer) grant(n int) (int, error) {
+	r := t.renewal
+	if r == nil {
+		return n, nil
+	}
+	n = min(n, r.lifespan)
+	if r.used += n; r.used <= r.lifespan {
+		return n, nil
+	}
+	r.used = n
+	return n, cmp.Or(r.restore(), t.wait())
+}
+
+func (t timer) queue(n int) error {
 	for range n {
 		if err := t.call(); err != nil {
-			return 0, err
+			return err
 		}
 	}
-	err := t.wait()
-	return max(time.Since(start), time.Nanosecond), err
+	return nil
+}
+
+// round returns the time of n calls, back to back, with one wait at the end and one before each renewal.
+func (t timer) round(n int) (took time.Duration, err error) {
+	for n > 0 {
+		granted, err := t.grant(n)
+		if err != nil {
+			return 0, err
+		}
+		start := time.Now()
+		if err := cmp.Or(t.queue(granted), t.wait()); err != nil {
+			return 0, err
+		}
+		took, n = took+time.Since(start), n-granted
+	}
+	return max(took, time.Nanosecond), nil
+}
+
+// enqueue returns what the host spends on queuing a call that runs for this many seconds: the median over short
+// bursts on an idle queue, which together take about limit at most.
+func (t timer) enqueue(seconds float64, limit time.Duration) (*Enqueue, error) {
+	const bursts, longest = 5, 16
+	affordable := int(limit.Seconds() / seconds)
+	times := make([]float64, min(max(affordable, 1), bursts))
+	allocations := make([]float64, len(times))
+	for i := range times {
+		n, err := t.grant(min(max(affordable/bursts, 1), longest))
+		if err != nil {
+			return nil, err
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		start := time.Now()
+		err = t.queue(n)
+		times[i] = time.Since(start).Seconds() / float64(n)
+		runtime.ReadMemStats(&after)
+		allocations[i] = float64(after.Mallocs-before.Mallocs) / float64(n)
+		if err := cmp.Or(err, t.wait()); err != nil {
+			return nil, err
+		}
+	}
+	return &Enqueue{median(times), median(allocations)}, nil
+}
+
+func median[V cmp.Ordered](values []V) V {
+	slices.Sort(values)
+	return values[len(values)/2]
 }
 
 // seconds returns the median time of a call, over rounds that together take about limit. It leaves the first call,
@@ -57,6 +132,5 @@ func (t timer) seconds(limit time.Duration) (float64, error) {
 			return 0, err
 		}
 	}
-	slices.Sort(times)
-	return times[len(times)/2].Seconds() / float64(n), nil
+	return median(times).Seconds() / float64(n), nil
 }

@@ -14,12 +14,13 @@ import (
 
 // selection holds the flags that check and bench share.
 type selection struct {
-	device   string
-	variants map[string]string
-	pattern  *regexp.Regexp
-	named    []bench.Case
-	list     bool
-	json     bool
+	device      string
+	variants    map[string]string
+	pattern     *regexp.Regexp
+	named       []bench.Case
+	part, parts int
+	list        bool
+	json        bool
 }
 
 func defineSelection(flags *flag.FlagSet) *selection {
@@ -30,6 +31,12 @@ func defineSelection(flags *flag.FlagSet) *selection {
 	flags.Func("run", "keep the cases whose names match this `regexp`", func(text string) (err error) {
 		s.pattern, err = regexp.Compile(text)
 		return err
+	})
+	flags.Func("part", "keep part `i/n` of the cases, so that n processes can share them", func(text string) error {
+		if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.part, &s.parts); err != nil || s.part < 1 || s.part > s.parts {
+			return errors.New("it must be i/n, with i from 1 to n")
+		}
+		return nil
 	})
 	flags.Func("case", "run these `cases`, separated by commas, in place of the usual ones; e.g. sgemm/2048x512x64", func(text string) error {
 		for _, name := range commaList(text) {
@@ -72,6 +79,11 @@ func (s *selection) with(con console, usual func(*bench.Runner) []bench.Case, do
 	}
 	if len(cases) == 0 {
 		return usageError{fmt.Errorf("no case matches %q; -list shows them, and -case runs any other", s.pattern)}
+	}
+	if s.parts > len(cases) {
+		return usageError{fmt.Errorf("%d cases do not make %d parts", len(cases), s.parts)}
+	} else if s.parts > 0 {
+		cases = cases[(s.part-1)*len(cases)/s.parts : s.part*len(cases)/s.parts]
 	}
 	if s.list {
 		for _, c := range cases {

@@ -63,6 +63,15 @@ func (l *Library) Bind(name string, args ...any) (func() uintptr, error) {
 	}, nil
 }
 
+// BindFloat is [Library.Bind] for a function that returns a float or a double.
+func BindFloat[R float32 | float64](l *Library, name string, args ...any) (func() R, error) {
+	address, err := l.find(name)
+	if err != nil {
+		return nil, err
+	}
+	return reflected[R](address, args), nil
+}
+
 // Call calls name once.
 func (l *Library) Call(name string, args ...any) (uintptr, error) {
 	call, err := l.Bind(name, args...)
@@ -113,7 +122,7 @@ func (l *Library) find(name string) (uintptr, error) {
 	if address := lookup(l.handle, name); address != 0 {
 		return address, nil
 	}
-	return 0, fmt.Errorf("%s has no %s", l.File, name)
+	return 0, fmt.Errorf("%w: %s has no %s", errors.ErrUnsupported, l.File, name)
 }
 
 // asWords reports whether each argument travels as one machine word.
@@ -137,7 +146,7 @@ func asWords(args []any) ([]uintptr, bool) {
 	return words, true
 }
 
-func reflected[R uintptr | string](address uintptr, args []any) func() R {
+func reflected[R uintptr | string | float32 | float64](address uintptr, args []any) func() R {
 	types, values := make([]reflect.Type, len(args)), make([]reflect.Value, len(args))
 	for i, arg := range args {
 		types[i], values[i] = reflect.TypeOf(arg), reflect.ValueOf(arg)

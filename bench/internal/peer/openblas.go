@@ -1,13 +1,17 @@
 package peer
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/clnum/clnum/bench/internal/native"
 	"github.com/clnum/clnum/bench/internal/parallel"
+	"github.com/clnum/clnum/kernels"
 )
 
 // openBLASSpin outlasts the 2^28 cycles for which OpenBLAS's idle threads spin. They would slow whatever is timed next.
@@ -28,7 +32,7 @@ func loadOpenBLAS(Settings) (*Peer, error) {
 }
 
 // plan shares one call among OpenBLAS's threads. It has no batched routines, so a batch is shared among ours.
-func (lib openBLAS) plan(r BLAS, operands []uintptr) (plan, error) {
+func (lib openBLAS) plan(r BLAS, operands []uintptr, m memory) (plan, error) {
 	threads := runtime.GOMAXPROCS(0)
 	shareBatch := r.Batch >= threads && r.Batch > 1
 	if shareBatch {
@@ -37,10 +41,10 @@ func (lib openBLAS) plan(r BLAS, operands []uintptr) (plan, error) {
 	if _, err := lib.Call("openblas_set_num_threads", int32(threads)); err != nil {
 		return plan{}, err
 	}
-	calls := make([]func() uintptr, r.Batch)
+	calls := make([]func(), r.Batch)
 	for item := range calls {
 		var err error
-		if calls[item], err = lib.Bind(strings.ToLower(letter(r.Type))+r.Name+"_", fortranArgs(r, operands, item)...); err != nil {
+		if calls[item], err = lib.bind(r, operands, m.(*hostMemory), item); err != nil {
 			return plan{}, err
 		}
 	}
@@ -65,6 +69,43 @@ func (lib openBLAS) plan(r BLAS, operands []uintptr) (plan, error) {
 	}, nil
 }
 
+// bind readies one item of a batch.
+func (lib openBLAS) bind(r BLAS, operands []uintptr, m *hostMemory, item int) (func(), error) {
+	name, args := r.Name+"_", fortranArgs(r, operands, item)
+	result, reduces := r.result()
+	var cell unsafe.Pointer
+	if reduces {
+		cell = unsafe.Pointer(&m.blocks[result.Operand][item*result.Type.Size()])
+	}
+	switch {
+	case isHalf(r.output().Type):
+		return nil, errors.ErrUnsupported
+	case reduces && result.Type == kernels.Float32:
+		call, err := native.BindFloat[float32](lib.Library, name, args...)
+		return func() { *(*float32)(cell) = call() }, err
+	case reduces && result.Type == kernels.Float64:
+		call, err := native.BindFloat[float64](lib.Library, name, args...)
+		return func() { *(*float64)(cell) = call() }, err
+	case reduces && result.Type == kernels.Int64:
+		call, err := lib.Bind(name, args...)
+		return func() { *(*int64)(cell) = int64(int32(call())) - 1 }, err
+	case reduces: // Compilers disagree on how Fortran returns a complex number.
+		for i, arg := range args {
+			if n, ok := arg.(*int32); ok {
+				args[i] = *n
+			}
+		}
+		name, args = "cblas_"+r.Name+"_sub", append(args, uintptr(cell))
+	case r.Stem == "omatcopy":
+		args = slices.Insert(args, 0, any(new(byte('C'))))
+	case r.Stem == "trttp" || r.Stem == "tpttr":
+		const flagLength = 1 // These are LAPACK's, and in Fortran.
+		args = append(args, new(int32), flagLength)
+	}
+	call, err := lib.Bind(name, args...)
+	return func() { call() }, err
+}
+
 func fortranArgs(r BLAS, operands []uintptr, item int) (args []any) {
 	for _, arg := range r.Args {
 		switch arg := arg.(type) {
@@ -72,10 +113,12 @@ func fortranArgs(r BLAS, operands []uintptr, item int) (args []any) {
 			args = append(args, new(arg.letter))
 		case Int:
 			args = append(args, new(int32(arg)))
-		case Scalar:
-			args = append(args, arg.pointer(r.Type))
-		case Matrix:
-			args = append(args, operands[arg.Operand]+uintptr(item*arg.Stride*r.Type.Size()), new(int32(arg.LD)))
+		case Numbers:
+			args = append(args, arg.pointer())
+		case Array:
+			if args = append(args, arg.address(operands, item)); arg.LD > 0 {
+				args = append(args, new(int32(arg.LD)))
+			}
 		}
 	}
 	return args

@@ -41,7 +41,7 @@ type Peer struct {
 	OnHost bool   // It works in host memory.
 
 	memory func() (memory, error)
-	blas   func(r BLAS, operands []uintptr) (plan, error)
+	blas   func(r BLAS, operands []uintptr, m memory) (plan, error)
 	fft    func(r FFT, operands []uintptr) (plan, error)
 	unload func() error
 }
@@ -51,6 +51,7 @@ type plan struct {
 	call    func() error
 	release func() error
 	note    string
+	settle  func(result []byte) // If set, it turns the library's form of the result into ours.
 }
 
 // Offers reports whether p has routines of the kind of r.
@@ -78,7 +79,8 @@ type Run struct {
 	plan   plan
 }
 
-// Start plans a routine that p offers, on its own copy of the operands.
+// Start plans a routine that p offers, on its own copy of the operands. If the library lacks the routine,
+// the error is [errors.ErrUnsupported].
 func (p *Peer) Start(r Routine, operands [][]byte) (*Run, error) {
 	m, err := p.memory()
 	if err != nil {
@@ -100,7 +102,7 @@ func (r *Run) start(p *Peer, routine Routine, operands [][]byte) (err error) {
 	}
 	switch routine := routine.(type) {
 	case BLAS:
-		r.plan, err = p.blas(routine, addresses)
+		r.plan, err = p.blas(routine, addresses, r.memory)
 	case FFT:
 		r.plan, err = p.fft(routine, addresses)
 	}
@@ -133,7 +135,11 @@ func (r *Run) Read(operand int, data []byte) error {
 	if err := r.Wait(); err != nil {
 		return err
 	}
-	return r.memory.read(operand, data)
+	err := r.memory.read(operand, data)
+	if r.plan.settle != nil {
+		r.plan.settle(data)
+	}
+	return err
 }
 
 // Close frees the plan and the operands, and returns once the library is idle.

@@ -3,6 +3,7 @@ package bench
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,15 +33,20 @@ func named(t *testing.T, name string) Case {
 
 func TestBadNames(t *testing.T) {
 	for name, cause := range map[string]string{
-		"":                        "the routines are cfft, cgemm",
+		"":                        "the routines are bgemm, caxpby",
 		"sgemm":                   "needs sizes",
 		"sgemm/0":                 `"0" is not a size`,
 		"sgemm/8x":                `"" is not a size`,
-		"sgemm/8x8":               "one size, or three",
+		"sgemm/8x8":               "its sizes are N or MxNxK",
 		"sgemm/100000":            "more than 2147483647 elements",
 		"sgemm/8/batch=-1":        `"-1" is not a size`,
 		"sgemm/8/inverse":         "not among its options",
-		"sgemm/8/nt/tn":           "only one of nt, tn and tt",
+		"sgemm/8/nt/tn":           "only one of nt and tn",
+		"ssymv/8x8":               "its sizes are N",
+		"ssbmv/8/band=1x2":        "cannot have 2 widths",
+		"ssymv/8/band=1":          "not among its options",
+		"csyrk/8/c":               "not among its options",
+		"sgeam/8/use":             "not among its options",
 		"sgemm/8/variant=fastest": `no variant "fastest"`,
 		"mul/8/batch=2":           "not among its options",
 		"zfft/2x2x2x2":            "up to 3 lengths",
@@ -114,6 +120,31 @@ func TestWrongResultsFail(t *testing.T) {
 			_, err := json.Marshal(result)
 			assert.NoError(t, err, test.Name)
 		}
+	}
+}
+
+func TestEveryRoutineAndFlagOnTheHost(t *testing.T) {
+	r := open(t, "host")
+	for _, name := range smallNames("lower", "right", "unit", "band=2 update batch=3 ratio views") {
+		result := r.Check(named(t, name))
+		assert.Empty(t, result.Failure+result.Skipped, name)
+	}
+}
+
+func TestListsCoverEveryRoutine(t *testing.T) {
+	r := open(t, "host")
+	covered := func(cases []Case) (names []string) {
+		for _, c := range cases {
+			routine, _, _ := strings.Cut(c.Name, "/")
+			names = append(names, routine)
+		}
+		return names
+	}
+	checked, large, onSlices := covered(r.CheckCases()), covered(r.AllCases()), covered(r.UseCases())
+	for _, routine := range typedRoutines() {
+		assert.Contains(t, checked, routine.name)
+		assert.Contains(t, large, routine.name)
+		assert.Equal(t, routine.inGonum(), slices.Contains(onSlices, routine.name), routine.name)
 	}
 }
 

@@ -12,7 +12,10 @@ import (
 	"github.com/clnum/clnum/device"
 )
 
-const gonumName = "gonum"
+const (
+	gonumName    = "gonum"
+	lacksRoutine = "it has no such routine"
+)
 
 // PeerNames returns gonum and every library that a [Race] looks for.
 func PeerNames() []string {
@@ -162,7 +165,7 @@ func (r *Race) score(rv *rival, c Case, t trial) score {
 	start := time.Now()
 	s, err := contend(t, r.rules.Time)
 	if errors.Is(err, errors.ErrUnsupported) {
-		s = score{notes: []string{"it has no such routine"}}
+		s = score{notes: []string{lacksRoutine}}
 	} else if err != nil {
 		s = score{notes: []string{"failed: " + err.Error()}}
 	}

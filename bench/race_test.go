@@ -61,7 +61,7 @@ func TestPeersAgreeWithTheReference(t *testing.T) {
 		t.Run(name, func(t *testing.T) { requireAgreement(t, startRace(t, open(t, "host"), name), cases...) })
 	}
 	// Each type and form is a program to compile, so these are few.
-	for name, cases := range map[string][]string{"CLBlast": {"sgemm/9x7x5/nt/update", "cgemm/9x7x5/batch=2/update"}, "clFFT": spectra} {
+	for name, cases := range map[string][]string{"CLBlast": {"sgemm/9x7x5/nt/update", "cgemm/9x7x5/batch=2/update", "sdot/9", "sspr2/9"}, "clFFT": spectra} {
 		t.Run(name, func(t *testing.T) { requireAgreement(t, startRace(t, open(t, devtest.Selector(t)), name), cases...) })
 	}
 }
@@ -88,6 +88,10 @@ func TestCUDAPeersOnAFake(t *testing.T) {
 	}
 	cuBLAS, cuFFT := raceOf("cuBLAS"), raceOf("cuFFT")
 	assert.Contains(t, cuBLAS.Peers[0].About, "13.12.11")
+	assert.Equal(t, []string{"saxpby", "sgemmt"}, requireBLAS(t, cuBLAS, []string{
+		"isamax/9", "sgeam/9x7/nt", "somatcopy/9x7", "somatcopy/9x7/t", "sgemmt/7x5/nt", "sgemmt/7x5/tn/lower/update", "strmm/9x7",
+		"saxpby/9", "sgemmt/7x5",
+	}))
 	requireAgreement(t, cuBLAS, products...)
 	assert.Equal(t, score{notes: []string{"failed: cufftPlanMany: status 1"}}, contest(cuFFT, named(t, "cfft/13")))
 	requireAgreement(t, cuFFT, spectra...)
@@ -150,7 +154,7 @@ func TestGonumIsTimedOnPartOfLongWork(t *testing.T) {
 	assert.Equal(t, []string{"scaled up from 25% of the work"}, contest(startRace(t, open(t, "host"), "gonum"), c).notes)
 }
 
-func TestRoundHasOneWait(t *testing.T) {
+func TestRoundWaits(t *testing.T) {
 	var log string
 	note := func(letter string, err error) func() error {
 		return func() error {
@@ -161,6 +165,39 @@ func TestRoundHasOneWait(t *testing.T) {
 	_, err := timer{call: note("c", nil), wait: note("w", nil)}.round(3)
 	require.NoError(t, err)
 	assert.Equal(t, "cccw", log)
+	log = ""
+	_, err = timer{note("c", nil), note("w", nil), &renewal{restore: note("r", nil), lifespan: 3}}.round(5)
+	require.NoError(t, err)
+	assert.Equal(t, "cccwrwccw", log)
 	_, err = timer{call: note("c", nil), wait: note("w", assert.AnError)}.seconds(time.Second)
 	assert.ErrorIs(t, err, assert.AnError)
+}
+
+func TestEnqueueCountsAllocations(t *testing.T) {
+	var kept [2]*[64]byte
+	cost, err := direct(func() { kept[0], kept[1] = new([64]byte), new([64]byte) }).enqueue(1e-6, time.Second)
+	require.NoError(t, err)
+	assert.InDelta(t, 2, cost.Allocations, 0.5)
+}
+
+func TestSummary(t *testing.T) {
+	timed := func(name string, seconds, rival, rate float64, cost *Enqueue) Result {
+		return Result{Case: name, Timing: &Timing{
+			Seconds: seconds, Rate: rate, Unit: bandwidthUnit, Enqueue: cost, Peers: map[string]float64{"cuBLAS": rival},
+		}}
+	}
+	assert.Equal(t, `
+Against cuBLAS in 3 cases, the geometric mean speed-up is 1.00×, and the lowest are:
+  sdot/9                       0.500×, 2.00 ms against 1.00 ms, 25% of the copy rate
+  saxpy/9                      4.00×, 1.00 ms against 4.00 ms, 90% of the copy rate
+
+The slowest to queue are:
+  saxpy/9                      7.00 µs, 0 allocations
+  sdot/9                       5.00 µs, 3 allocations
+
+The most allocations are made by:
+  sdot/9                       5.00 µs, 3 allocations`, Summary([]Result{
+		timed("copy/9", 1e-3, 0, 100, nil), timed("saxpy/9", 1e-3, 4e-3, 90, &Enqueue{7e-6, 0}),
+		timed("sdot/9", 2e-3, 1e-3, 25, &Enqueue{5e-6, 3}), timed("sdot/1/use", 20e-9, 10e-9, 1, nil), {Case: "skipped"},
+	}))
 }

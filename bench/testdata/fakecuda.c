@@ -10,18 +10,20 @@
 #include <cufft.h>
 #else
 typedef int cudaError_t, cublasStatus_t, cufftResult, cublasOperation_t, libraryPropertyType, cufftType, cufftHandle;
+typedef int cublasPointerMode_t, cublasFillMode_t, cublasSideMode_t, cublasDiagType_t;
 typedef void *cublasHandle_t;
 typedef struct { float x, y; } cuComplex, cufftComplex;
 typedef struct { double x, y; } cuDoubleComplex, cufftDoubleComplex;
 struct cudaDeviceProp { char name[256]; };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice = 1, cudaMemcpyDeviceToHost = 2 };
+enum { CUBLAS_POINTER_MODE_DEVICE = 1, CUBLAS_FILL_MODE_UPPER = 1, CUBLAS_SIDE_RIGHT = 1, CUBLAS_DIAG_UNIT = 1 };
 enum { CUBLAS_OP_N = 0, CUFFT_C2C = 0x29, CUFFT_Z2Z = 0x69 };
 #endif
 
 typedef _Complex double wide;
 enum { WANTED = 1, REFUSED_LENGTH = 13 };
 static _Thread_local int current;
-static int context;
+static int context, pointerMode;
 
 /* Device addresses are disguised, so that a mix-up with a host address faults. */
 static void *flip(const void *p) { return (void *)((size_t)p ^ (size_t)1 << 62); }
@@ -46,12 +48,64 @@ cudaError_t cudaMemcpy(void *dst, const void *src, size_t size, enum cudaMemcpyK
 cublasStatus_t cublasGetProperty(libraryPropertyType part, int *value) { *value = 13 - part; return 0; }
 cublasStatus_t cublasCreate_v2(cublasHandle_t *h) { *h = (void *)&context; return current != WANTED; }
 cublasStatus_t cublasDestroy_v2(cublasHandle_t h) { return h != (void *)&context; }
+cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t h, cublasPointerMode_t mode) { pointerMode = mode; return 0; }
+
+static void *scalar(const void *p) { return pointerMode == CUBLAS_POINTER_MODE_DEVICE ? flip(p) : (void *)p; }
+
+static float *at(const float *A, int ld, cublasOperation_t op, int i, int j) {
+	return (float *)flip(A) + (op == CUBLAS_OP_N ? i + j * ld : j + i * ld);
+}
+
+static float scaled(const float *beta, const float *x) { return *(float *)scalar(beta) == 0 ? 0 : *beta * *x; }
+
+/* One routine for each way in which cuBLAS departs from the reference BLAS. */
+
+cublasStatus_t cublasIsamax_v2(cublasHandle_t h, int n, const float *x, int inc, int *result) {
+	int best = 0;
+	for (int i = 0; i < n; i++)
+		if (fabsf(*at(x, inc, 0, 0, i)) > fabsf(*at(x, inc, 0, 0, best))) best = i;
+	*(int *)scalar(result) = best + 1;
+	return 0;
+}
+
+cublasStatus_t cublasSgeam(cublasHandle_t h, cublasOperation_t ta, cublasOperation_t tb, int m, int n,
+	const float *alpha, const float *A, int lda, const float *beta, const float *B, int ldb, float *C, int ldc) {
+	for (int e = 0; e < m * n; e++) {
+		int i = e % m, j = e / m;
+		*at(C, ldc, 0, i, j) = scaled(alpha, at(A, lda, ta, i, j)) + scaled(beta, at(B, ldb, tb, i, j));
+	}
+	return 0;
+}
+
+cublasStatus_t cublasSsyrkx(cublasHandle_t h, cublasFillMode_t uplo, cublasOperation_t op, int n, int k,
+	const float *alpha, const float *A, int lda, const float *B, int ldb, const float *beta, float *C, int ldc) {
+	for (int e = 0; e < n * n; e++) {
+		int i = e % n, j = e / n;
+		float sum = 0, *c = at(C, ldc, 0, i, j);
+		for (int l = 0; l < k; l++) sum += *at(A, lda, op, i, l) * *at(B, ldb, op, j, l);
+		if (uplo == CUBLAS_FILL_MODE_UPPER ? i <= j : i >= j) *c = scaled(alpha, &sum) + scaled(beta, c);
+	}
+	return 0;
+}
+
+/* Only C = alpha·B·A for a lower triangle, which can run in place from the first column on. */
+cublasStatus_t cublasStrmm_v2(cublasHandle_t h, cublasSideMode_t side, cublasFillMode_t uplo, cublasOperation_t op,
+	cublasDiagType_t diag, int m, int n, const float *alpha, const float *A, int lda, const float *B, int ldb,
+	float *C, int ldc) {
+	for (int e = 0; e < m * n; e++) {
+		int i = e % m, j = e / m;
+		float sum = 0;
+		for (int l = j; l < n; l++) sum += *at(B, ldb, 0, i, l) * *at(A, lda, op, l, j);
+		*at(C, ldc, 0, i, j) = scaled(alpha, &sum);
+	}
+	return side != CUBLAS_SIDE_RIGHT || uplo == CUBLAS_FILL_MODE_UPPER || diag == CUBLAS_DIAG_UNIT;
+}
 
 #define GEMM(X, T, C)                                                                                                  \
 	cublasStatus_t cublas##X##gemmStridedBatched(cublasHandle_t h, cublasOperation_t ta, cublasOperation_t tb, int m,  \
 		int n, int k, const T *alpha, const T *A, int lda, long long sa, const T *B, int ldb, long long sb,            \
 		const T *beta, T *Out, int ldc, long long sc, int batch) {                                                     \
-		C *a = flip(A), *b = flip(B), *c = flip(Out), x = *(const C *)alpha, y = *(const C *)beta;                     \
+		C *a = flip(A), *b = flip(B), *c = flip(Out), x = *(C *)scalar(alpha), y = *(C *)scalar(beta);                 \
 		for (; batch--; a += sa, b += sb, c += sc)                                                                     \
 			for (int e = 0; e < m * n; e++) {                                                                          \
 				int i = e % m, j = e / m;                                                                              \

@@ -36,8 +36,11 @@ func TestMistakes(t *testing.T) {
 		"check -variant lu=portable":      `no family "lu"`,
 		"check -variant gemm=best":        `no variant "best"`,
 		"bench -peers MKL":                `no peer "MKL"`,
-		"bench -time 0":                   "must be positive",
-		"bench -case zfft/8/inplace":      "is for checks",
+		"bench -all -use":                 "only one of",
+		"check -part 3/2":                 "must be i/n",
+		"check -device host -case sdot/8 -part 1/2": "do not make 2 parts",
+		"bench -time 0":              "must be positive",
+		"bench -case zfft/8/inplace": "is for checks",
 	} {
 		out, log := clnum(t, line, exitUsage)
 		assert.Empty(t, out, line)
@@ -147,7 +150,26 @@ func TestBenchJSON(t *testing.T) {
 			assert.Positive(t, object[key].(map[string]any)["gonum"], key)
 		}
 		assert.NotContains(t, object, "failure")
+		for _, key := range []string{"secondsEnqueue", "allocations"} {
+			assert.Equal(t, names[i] != "mul/8", object[key] != nil, key)
+		}
 	}
+}
+
+func TestPartsShareTheCases(t *testing.T) {
+	const line = "bench -device host -all -list"
+	all, _ := clnum(t, line, exitOK)
+	var joined string
+	for _, part := range []string{"1/3", "2/3", "3/3"} {
+		names, _ := clnum(t, line+" -part "+part, exitOK)
+		joined += names
+	}
+	assert.Equal(t, all, joined)
+}
+
+func TestSweepEndsWithASummary(t *testing.T) {
+	out, _ := clnum(t, "bench -device host -use -time 1ms -peers gonum -run ^ddot/(1|64)/", exitOK)
+	assert.Regexp(t, `(?s)2 within their bounds.*Against gonum in 2 cases`, out)
 }
 
 func TestBarClearsItsLine(t *testing.T) {

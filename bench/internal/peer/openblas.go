@@ -63,10 +63,21 @@ func (lib openBLAS) plan(r BLAS, operands []uintptr, m memory) (plan, error) {
 			return nil
 		},
 		release: func() error {
-			time.Sleep(openBLASSpin)
+			if r.mayUseThreads() {
+				time.Sleep(openBLASSpin)
+			}
 			return nil
 		},
 	}, nil
+}
+
+// mayUseThreads is false for a call far below the sizes at which OpenBLAS wakes its threads.
+func (r BLAS) mayUseThreads() bool {
+	const tiny = 16
+	return slices.ContainsFunc(r.Args, func(arg Arg) bool {
+		size, _ := arg.(Int)
+		return size > tiny
+	})
 }
 
 // bind readies one item of a batch.

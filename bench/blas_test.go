@@ -50,10 +50,7 @@ func requireBLAS(t *testing.T, race *Race, names []string) (lacks []string) {
 }
 
 func TestGonumPassesTheJudge(t *testing.T) {
-	names := slices.DeleteFunc(smallNames(everyFlag...), func(name string) bool {
-		faulty := strings.HasSuffix(name, "syrk/7x5/t/lower") // It reads the output although beta is 0.
-		return faulty || named(t, name).problem.gonum == nil
-	})
+	names := slices.DeleteFunc(smallNames(everyFlag...), func(name string) bool { return named(t, name).problem.gonum == nil })
 	assert.Empty(t, requireBLAS(t, startRace(t, open(t, "host"), "gonum"), append(names, "dgbmv/5x9/band=0x3/t", "zgbmv/9x4/band=2x1")))
 	assert.Len(t, gonumMethods(), 142-5, "all but rotg, rotmg and sdsdot")
 	for name := range gonumMethods() {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clnum/clnum/bench/internal/parallel"
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
 )
@@ -176,6 +177,7 @@ func (r *Race) score(rv *rival, c Case, t trial) score {
 
 func (rv *rival) runPeer(t trial, limit time.Duration) (s score, err error) {
 	operands, results := t.split(t.operands), t.split(data{t.result})
+	t.clearOutput()
 	t.conjugateForPeers()
 	run, err := rv.library.Start(t.peer, operands)
 	t.conjugateForPeers()
@@ -199,6 +201,13 @@ func (rv *rival) runPeer(t trial, limit time.Duration) (s score, err error) {
 		return s, err
 	}
 	return s, s.judge(t)
+}
+
+// clearOutput takes the NaN from an output that is only to be written. Some rivals multiply it by 0 all the same.
+func (t trial) clearOutput() {
+	if output := t.operands[t.last()]; !t.updates {
+		parallel.Ranges(len(output), func(from, to int) { clear(output[from:to]) })
+	}
 }
 
 // conjugateForPeers works in place, so a second call undoes it.
@@ -226,6 +235,7 @@ func runGonum(t trial, limit time.Duration) (s score, err error) {
 		scale, t = t.work/part.work, newTrial(part)
 		s.notes = append(s.notes, fmt.Sprintf("scaled up from %.2g%% of the work", 100/scale))
 	}
+	t.clearOutput()
 	timer := gonumTimer(t.problem, t.operands, t.result)
 	first, _ := timer.round(1) // A direct call has no error.
 	if err := s.judge(t); err != nil {

@@ -44,7 +44,17 @@ var (
 )
 
 // halfTheDigits is the relative error past which a result is wrong by any standard.
-func halfTheDigits(typ kernels.Type) float64 { return math.Sqrt(typ.Roundoff()) }
+func halfTheDigits(typ kernels.Type) float64 { return math.Sqrt(roundoff(typ)) }
+
+func roundoff(typ kernels.Type) float64 {
+	switch typ {
+	case kernels.Float16:
+		return 0x1p-11
+	case kernels.BFloat16:
+		return 0x1p-8
+	}
+	return typ.Roundoff()
+}
 
 // err says how a result breaks its promise, if it does.
 func (a Accuracy) err() error {

@@ -145,7 +145,7 @@ func (c *blasCall) axpby() {
 func (c *blasCall) addRatio() {
 	if c.spec.has("ratio") {
 		num, den := c.scalar("num", c.typ), c.scalar("den", c.typ)
-		c.problem.prepare = func(d data) {
+		c.problem.tidy = func(d data) {
 			store(c.typ, d[num.operand], 0, 4*ratio)
 			store(c.typ, d[den.operand], 0, 4)
 		}
@@ -216,7 +216,7 @@ func (c *blasCall) inPlace(a factor, b *matrix) {
 		c.scale, c.slack = 1, 2
 	}
 	c.problem.updates, c.problem.lifespan = true, lifespans[c.form.level]
-	c.problem.prepare = func(d data) { condition(a.matrix, d[a.operand]) }
+	c.problem.tidy = func(d data) { condition(a.matrix, d[a.operand]) }
 }
 
 // onSide adds the square matrix of symm or trmm.
@@ -324,6 +324,6 @@ func (c *blasCall) addOutput(beta complex128) {
 	out := c.out
 	c.addend, c.addendScale = out.plain(), beta
 	if c.problem.updates = beta != 0; beta == 0 && out.hasGaps() {
-		c.problem.prepare = func(d data) { fillGaps(out, d[out.operand]) }
+		c.problem.tidy = func(d data) { fillGaps(out, d[out.operand]) }
 	}
 }

@@ -65,7 +65,7 @@ func (c *blasCall) bound() float64 {
 		return 0
 	case isHalf(c.out.typ):
 		sums := reference.GemmBound(kernels.Float32, depth)
-		return sums + c.out.typ.Roundoff()*(1+sums)
+		return sums + roundoff(c.out.typ)*(1+sums)
 	case c.takes("uplo") && c.takes("k") && c.takes("b") && !c.takes("tb"): // syr2k's promise counts pairs of terms.
 		depth = c.k
 	}

@@ -52,7 +52,7 @@ func (c *blasCall) norm(root bool, term func(re, im float64) float64) {
 func (c *blasCall) reduce(typ kernels.Type, bound float64, root bool, term func(d data, at int) complex128) {
 	inputs := c.arrays
 	c.scalar("result", typ)
-	c.problem.prepare = func(d data) {
+	c.problem.tidy = func(d data) {
 		for _, a := range inputs {
 			affine(a.typ, d[a.operand], 1, 1)
 		}
@@ -102,7 +102,7 @@ func (c *blasCall) search(extreme complex128) {
 	x := c.vector("x", c.n)
 	c.scalar("result", kernels.Int64)
 	place := func(item int) int { return (c.n*5/7 + item*(c.n/3+1)) % c.n }
-	c.problem.prepare = func(d data) {
+	c.problem.tidy = func(d data) {
 		for item := range c.spec.batch {
 			store(c.typ, d[x.operand], x.index(item, place(item), 0), extreme)
 		}

@@ -89,8 +89,8 @@ func (p *problem) generate(a *arena) data {
 			fillGaussian(op.typ, d[i], i)
 		}
 	}
-	if p.prepare != nil {
-		p.prepare(d)
+	if p.tidy != nil {
+		p.tidy(d)
 	}
 	return d
 }

@@ -21,8 +21,8 @@ type problem struct {
 
 	// paired says that the last operand is two outputs, which other libraries take as two operands.
 	paired bool
-	// prepare, if set, adjusts the Gaussian data.
-	prepare func(operands data)
+	// peerConjugates lists the inputs that peers get conjugated.
+	peerConjugates []int
 	// lifespan, if not 0, is the number of calls after which the last operand must be restored.
 	lifespan int
 
@@ -33,8 +33,8 @@ type problem struct {
 	// lighter, if set, is a part of the work that gonum is timed on, since the whole would take it too long.
 	lighter *spec
 	peer    peer.Routine
-	// peerConjugates lists the inputs that peers get conjugated.
-	peerConjugates []int
+	// tidy, if set, turns random operands into ones that the routine is defined for.
+	tidy func(operands data)
 	// judge compares a result with the reference for the operands as they were before the call.
 	judge func(operands data, result []byte) Accuracy
 }

@@ -215,7 +215,7 @@ func timeSubject(sub *subject, p *problem, first, limit time.Duration) (*Timing,
 	if p.onDevice == nil {
 		return timing, sub.roundTrip()
 	}
-	if timing.Enqueue, err = sub.enqueue(seconds, limit/4); err != nil {
+	if timing.Enqueue, err = sub.enqueue(seconds, limit); err != nil {
 		return nil, err
 	}
 	timing.SecondsWithTransfers, err = timer{call: sub.roundTrip, wait: nothing}.seconds(limit / 2)

@@ -75,12 +75,15 @@ func (t timer) round(n int) (took time.Duration, err error) {
 	return max(took, time.Nanosecond), nil
 }
 
-// enqueue returns what the host spends on queuing a call that runs for this many seconds: the median over short
-// bursts on an idle queue, which together take about limit at most.
+// enqueue returns what the host spends on queuing a call that runs for this many seconds: the median time and
+// the fewest allocations, which other goroutines can only add to, over short bursts on an idle queue.
 func (t timer) enqueue(seconds float64, limit time.Duration) (*Enqueue, error) {
 	const bursts, longest = 5, 16
-	affordable := int(limit.Seconds() / seconds)
-	times := make([]float64, min(max(affordable, 1), bursts))
+	affordable := int(limit.Seconds() / 4 / seconds)
+	times := make([]float64, bursts)
+	if seconds > limit.Seconds() {
+		times = times[:1]
+	}
 	allocations := make([]float64, len(times))
 	for i := range times {
 		n, err := t.grant(min(max(affordable/bursts, 1), longest))
@@ -98,7 +101,7 @@ func (t timer) enqueue(seconds float64, limit time.Duration) (*Enqueue, error) {
 			return nil, err
 		}
 	}
-	return &Enqueue{median(times), median(allocations)}, nil
+	return &Enqueue{median(times), slices.Min(allocations)}, nil
 }
 
 func median[V cmp.Ordered](values []V) V {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/bench/internal/parallel"
 	"github.com/clnum/clnum/kernels"
 )
@@ -44,17 +45,7 @@ var (
 )
 
 // halfTheDigits is the relative error past which a result is wrong by any standard.
-func halfTheDigits(typ kernels.Type) float64 { return math.Sqrt(roundoff(typ)) }
-
-func roundoff(typ kernels.Type) float64 {
-	switch typ {
-	case kernels.Float16:
-		return 0x1p-11
-	case kernels.BFloat16:
-		return 0x1p-8
-	}
-	return typ.Roundoff()
-}
+func halfTheDigits(typ kernels.Type) float64 { return math.Sqrt(half.Roundoff(typ)) }
 
 // err says how a result breaks its promise, if it does.
 func (a Accuracy) err() error {

@@ -13,7 +13,6 @@ import (
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
-	"github.com/clnum/clnum/kernels"
 )
 
 const (
@@ -218,5 +217,3 @@ func describeCopy(s spec) (*problem, error) {
 	}
 	return p, nil
 }
-
-func isHalf(t kernels.Type) bool { return t == kernels.Float16 || t == kernels.BFloat16 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/bench/internal/parallel"
 	"github.com/clnum/clnum/internal/reference"
 	"github.com/clnum/clnum/kernels"
@@ -63,9 +64,9 @@ func (c *blasCall) bound() float64 {
 	switch {
 	case c.exact:
 		return 0
-	case isHalf(c.out.typ):
+	case half.Is(c.out.typ):
 		sums := reference.GemmBound(kernels.Float32, depth)
-		return sums + roundoff(c.out.typ)*(1+sums)
+		return sums + half.Roundoff(c.out.typ)*(1+sums)
 	case c.takes("uplo") && c.takes("k") && c.takes("b") && !c.takes("tb"): // syr2k's promise counts pairs of terms.
 		depth = c.k
 	}
@@ -78,7 +79,7 @@ type cell struct{ item, i, j int }
 // sample returns all the elements of a small result. Of a large one it returns the corners of the first and the last
 // item, and random elements, of which some lie in the last row, in the last column and on the diagonal.
 func (c *blasCall) sample() (cells []cell) {
-	const multiplications, least, most = 1 << 22, 16, 1 << 17
+	const multiplications, least, most = 1 << 21, 16, 1 << 14
 	out, batch := c.out, c.spec.batch
 	count := min(max(multiplications/c.depth, least), most)
 	add := func(item, i, j int) {

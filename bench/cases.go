@@ -49,21 +49,26 @@ func (r *Runner) TimeCases() []Case {
 	return slices.Concat(products, transforms, moreProducts, moreTransforms)
 }
 
-// AllCases returns every BLAS routine in every type, at a size that is large for this kind of device.
-func (r *Runner) AllCases() []Case { return list(PeerNames(), blasLargeNames(r.target())...) }
+// AllTimeCases returns every BLAS routine in every type, at a size that is large for this kind of device.
+func (r *Runner) AllTimeCases() []Case { return list(PeerNames(), blasLargeNames(r.target())...) }
 
 // UseCases returns each of gonum's BLAS routines under [clnum.Use], from one element up.
 func (r *Runner) UseCases() []Case { return list(PeerNames(), blasUseNames()...) }
 
 // CheckCases returns each routine and type on awkward shapes and layouts: first with the device's own choice of
-// variant, then with every variant that it can run, and last on Go slices.
-func (r *Runner) CheckCases() []Case {
+// variant, then with each variant that it might choose at other sizes, and last on Go slices.
+func (r *Runner) CheckCases() []Case { return r.checkCases(r.tunedVariants) }
+
+// AllCheckCases is [Runner.CheckCases] with every variant that the device can run.
+func (r *Runner) AllCheckCases() []Case { return r.checkCases(r.usableVariants) }
+
+func (r *Runner) checkCases(variants func(*problem) []string) []Case {
 	cases := list(nil, slices.Concat(blasCheckNames(r.target()), fftCheckNames())...)
 	for _, c := range slices.Clone(cases) {
 		if r.variants[c.problem.family.Name] != "" {
 			continue
 		}
-		for _, variant := range r.usableVariants(c.problem) {
+		for _, variant := range variants(c.problem) {
 			cases = append(cases, list(nil, c.Name+variantOption+variant)...)
 		}
 	}

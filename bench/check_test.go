@@ -140,7 +140,7 @@ func TestListsCoverEveryRoutine(t *testing.T) {
 		}
 		return names
 	}
-	checked, large, onSlices := covered(r.CheckCases()), covered(r.AllCases()), covered(r.UseCases())
+	checked, large, onSlices := covered(r.CheckCases()), covered(r.AllTimeCases()), covered(r.UseCases())
 	for _, routine := range typedRoutines() {
 		assert.Contains(t, checked, routine.name)
 		assert.Contains(t, large, routine.name)
@@ -151,18 +151,29 @@ func TestListsCoverEveryRoutine(t *testing.T) {
 func TestCheckCasesForceEveryUsableVariant(t *testing.T) {
 	r := open(t, devtest.Selector(t))
 	forced := map[string]bool{}
-	for _, c := range r.CheckCases() {
+	for _, c := range r.AllCheckCases() {
 		assert.NoError(t, r.unable(c.problem), c.Name)
 		routine, _, _ := strings.Cut(c.Name, "/")
 		forced[routine+" "+c.problem.variant] = true
 	}
-	for _, want := range []string{"sgemm portable", "cgemm portable", "cfft general", "cfft registers"} {
+	for _, want := range []string{"sgemm portable", "cgemm portable", "strsm portable", "sdot cpu", "cfft general", "cfft registers"} {
 		assert.True(t, forced[want], want)
 	}
 	result := r.Check(named(t, "sgemm/9/variant=portable"))
 	assert.Empty(t, result.Failure)
 	assert.Equal(t, "portable", result.Variant)
 	assert.Contains(t, r.Check(named(t, "sgemm/9/variant=mma")).Skipped, "no usable variant")
+}
+
+func TestUsualChecksForceTheDevicesOwnVariants(t *testing.T) {
+	p := named(t, "dgemm/9").problem
+	as := func(kind kernels.Kind, arch string) *Runner {
+		return posing(t, func(target *kernels.Target) {
+			target.Kind, target.Arch, target.MaxGroup, target.LocalMemory = kind, arch, 1024, 48<<10
+		})
+	}
+	assert.Empty(t, as(kernels.CPU, "").tunedVariants(p))
+	assert.Equal(t, []string{"mma", "portable"}, as(kernels.GPU, kernels.Hopper).tunedVariants(p))
 }
 
 func TestTimeCasesSuitTheDevice(t *testing.T) {

@@ -3,6 +3,7 @@ package bench
 import (
 	"slices"
 
+	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
@@ -48,6 +49,14 @@ type operand struct {
 func (o operand) bytes() int { return int(product(o.shape)) * o.typ.Size() }
 
 func (p *problem) last() int { return len(p.operands) - 1 }
+
+// kernelType is the type for which a variant is chosen.
+func (p *problem) kernelType() kernels.Type {
+	if half.Is(p.operands[0].typ) {
+		return kernels.Float32
+	}
+	return p.operands[0].typ
+}
 
 // split returns the operands, or the result alone, as other libraries take them.
 func (p *problem) split(d data) data {

@@ -132,7 +132,7 @@ func (r *Runner) unable(p *problem) error {
 	if t.Kind == kernels.Host {
 		return errors.New("the host has no variants")
 	}
-	_, err := p.family.Choices(t, p.operands[0].typ, nil, variant)
+	_, err := p.family.Choices(t, p.kernelType(), nil, variant)
 	return err
 }
 
@@ -229,4 +229,19 @@ func (r *Runner) usableVariants(p *problem) []string {
 		forced.variant = variant
 		return r.unable(&forced) != nil
 	})
+}
+
+// tunedVariants returns the variants among which the device chooses for p's type, unless there is no choice.
+func (r *Runner) tunedVariants(p *problem) []string {
+	choices, _ := p.family.Choices(r.target(), p.kernelType(), nil, "") // The case itself will report an error.
+	if i := slices.IndexFunc(choices, func(c kernels.Choice) bool { return c.Min == kernels.Bounds{} && c.Max == kernels.Bounds{} }); i >= 0 {
+		choices = choices[:i+1] // Those after it are last resorts.
+	}
+	variants := slices.DeleteFunc(r.usableVariants(p), func(variant string) bool {
+		return !slices.ContainsFunc(choices, func(c kernels.Choice) bool { return c.Variant == variant })
+	})
+	if len(variants) == 1 {
+		return nil
+	}
+	return variants
 }

@@ -36,7 +36,7 @@ func defineBench(flags *flag.FlagSet) func(console) error {
 		case *all && *use || sweep && len(s.named) > 0:
 			return usageError{errors.New("give only one of -all, -use and -case")}
 		case *all:
-			usual = (*bench.Runner).AllCases
+			usual = (*bench.Runner).AllTimeCases
 		case *use:
 			usual = (*bench.Runner).UseCases
 		}

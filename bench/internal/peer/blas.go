@@ -86,8 +86,6 @@ func (a Array) address(operands []uintptr, item int) uintptr {
 	return operands[a.Operand] + uintptr(item*a.Stride*a.Type.Size())
 }
 
-func isHalf(t kernels.Type) bool { return t == kernels.Float16 || t == kernels.BFloat16 }
-
 func capital(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
 
 // widenIndex returns what turns a 32-bit index that counts from base into ours, or nil if r gives no index.

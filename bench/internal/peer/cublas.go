@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/bench/internal/native"
 	"github.com/clnum/clnum/kernels"
 )
@@ -83,7 +84,7 @@ func asCuBLAS(r BLAS) (BLAS, error) {
 
 func cuBLASName(r BLAS, strided bool) string {
 	name, suffix := capital(r.Name), ""
-	if isHalf(r.Type) {
+	if half.Is(r.Type) {
 		name, suffix = "Gemm", "Ex"
 	}
 	switch {
@@ -109,7 +110,7 @@ func cuBLASArgs(r BLAS, operands []uintptr, strided bool) (args []any) {
 		case Numbers:
 			args = append(args, arg.pointer())
 		case Array:
-			if args = append(args, operands[arg.Operand]); isHalf(r.Type) {
+			if args = append(args, operands[arg.Operand]); half.Is(r.Type) {
 				args = append(args, dataTypes[arg.Type])
 			}
 			if arg.LD > 0 {
@@ -125,7 +126,7 @@ func cuBLASArgs(r BLAS, operands []uintptr, strided bool) (args []any) {
 	if r.Batch > 1 {
 		args = append(args, int32(r.Batch))
 	}
-	if isHalf(r.Type) {
+	if half.Is(r.Type) {
 		args = append(args, float32Sums, defaultAlgorithm)
 	}
 	return args

@@ -46,7 +46,7 @@ const (
 	widens // Its result is wider than its inputs.
 )
 
-func (t traits) has(any traits) bool { return t&any != 0 }
+func (t traits) has(some traits) bool { return t&some != 0 }
 
 var blasTable = []blasRoutine{
 	{"copy", allTypes, copyForm, 0, "n x y", ""},

@@ -61,7 +61,7 @@ func TestPeersAgreeWithTheReference(t *testing.T) {
 		t.Run(name, func(t *testing.T) { requireAgreement(t, startRace(t, open(t, "host"), name), cases...) })
 	}
 	// Each type and form is a program to compile, so these are few.
-	for name, cases := range map[string][]string{"CLBlast": {"sgemm/9x7x5/nt/update", "cgemm/9x7x5/batch=2/update", "sdot/9", "sgemv/9x7"}, "clFFT": spectra} {
+	for name, cases := range map[string][]string{"CLBlast": {"sgemm/9x7x5/nt/update", "cgemm/9x7x5/batch=2/update", "sdot/9", "sger/9x7"}, "clFFT": spectra} {
 		t.Run(name, func(t *testing.T) { requireAgreement(t, startRace(t, open(t, devtest.Selector(t)), name), cases...) })
 	}
 }

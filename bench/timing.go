@@ -113,7 +113,9 @@ func median[V cmp.Ordered](values []V) V {
 // which may compile, to the caller. A call that alone takes longer than limit is timed once.
 func (t timer) seconds(limit time.Duration) (float64, error) {
 	const rounds, growth = 5, 8
-	runtime.GC() // Otherwise the collector may take a core during the rounds.
+	if limit >= time.Millisecond { // Anything shorter measures nothing.
+		runtime.GC() // Otherwise the collector may take a core during the rounds.
+	}
 	n := 1
 	took, err := t.round(n)
 	if err != nil || took > limit {

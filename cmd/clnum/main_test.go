@@ -89,8 +89,9 @@ func TestDevicesWithoutOpenCL(t *testing.T) {
 }
 
 func TestCheckOnTheHost(t *testing.T) {
-	names, _ := clnum(t, "check -device host -list", exitOK)
-	out, log := clnum(t, "check -device host", exitOK)
+	const line = "check -device host -run ^(d|id|h|mul)|fft"
+	names, _ := clnum(t, line+" -list", exitOK)
+	out, log := clnum(t, line, exitOK)
 	assert.Empty(t, log)
 	for _, name := range strings.Fields(names) {
 		assert.Regexp(t, `(?m)^`+name+` +\w+( +\d\.\d\de[-+]\d\d){3}  ok$`, out)

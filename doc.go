@@ -8,8 +8,8 @@
 //	c.Mul(a, b) // mat.Dense, as before
 //
 // Each call goes to the device only where that is faster, transfers included.
-// Matrix products of all four element types are routed in this way, and gonum's
-// LAPACK reaches them too. Everything else is gonum's own code.
+// All of BLAS level 3 is routed in this way, in all four element types, and
+// gonum's LAPACK reaches it too. Other calls stay with gonum.
 //
 // To keep data on the device between operations, use the packages device, blas and fft.
 package clnum

@@ -21,9 +21,10 @@ type Implementation interface {
 	blas.Complex128
 }
 
-// BLAS returns gonum's BLAS with its matrix products routed through dev, which
-// must not be nil. It is safe for concurrent use, and panics on bad arguments
-// exactly as gonum does.
+// BLAS returns gonum's BLAS with its calls routed through dev, which must not
+// be nil. It is safe for concurrent use, and panics on bad arguments exactly as
+// gonum does. A call that stays with gonum is spared gonum's known faults,
+// which docs/gonum.md lists.
 //
 // After a device error, or once dev is closed, gonum finishes the call. That is
 // counted in [device.Stats], and logged through log/slog the first time.

@@ -1,6 +1,8 @@
 package clnum_test
 
 import (
+	"math/cmplx"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -8,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/blas/cblas128"
 	"gonum.org/v1/gonum/blas/cblas64"
-	"gonum.org/v1/gonum/blas/testblas"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/clnum/clnum"
@@ -34,18 +35,6 @@ func gaussian(seed uint64, rows, cols int) *mat.Dense {
 	return mat.NewDense(rows, cols, scalars.Gaussian[float64](seed, rows*cols))
 }
 
-func TestGonumsDgemmSuite(t *testing.T) {
-	onDevice(t, func(t *testing.T, d *device.Device) {
-		testblas.TestDgemm(t, clnum.BLAS(d, clnum.Offload(clnum.Always)))
-	})
-}
-
-func TestGonumsZgemmSuite(t *testing.T) {
-	onDevice(t, func(t *testing.T, d *device.Device) {
-		testblas.ZgemmTest(t, clnum.BLAS(d, clnum.Offload(clnum.Always)))
-	})
-}
-
 func TestDenseMul(t *testing.T) {
 	a, b := gaussian(1, 300, 700).Slice(3, 290, 5, 690).T(), gaussian(2, 287, 640)
 	var want mat.Dense
@@ -60,17 +49,72 @@ func TestDenseMul(t *testing.T) {
 	})
 }
 
-// LAPACK's blocked updates multiply parts of one matrix into another part of it.
-func TestSolveReachesTheDevice(t *testing.T) {
-	a, want := gaussian(1, 200, 200), gaussian(2, 200, 3)
-	var b mat.Dense
-	b.Mul(a, want)
-	onDevice(t, func(t *testing.T, d *device.Device) {
-		defer clnum.Use(d, clnum.Offload(clnum.Always))()
-		var got mat.Dense
-		require.NoError(t, got.Solve(a, &b))
-		require.True(t, mat.EqualApprox(want, &got, 1e-9))
-	})
+// LAPACK passes parts of one matrix as input and output, and is large enough here to work in blocks.
+func TestMatOnTheDevice(t *testing.T) {
+	const large, small = 150, 20
+	a, b := gaussian(1, large, large), gaussian(2, large, 3)
+	var spd mat.SymDense
+	spd.SymOuterK(1, gaussian(3, large, 2*large))
+	band := mat.NewSymBandDense(large, 40, nil)
+	for i := range large {
+		for j := i; j < min(i+41, large); j++ {
+			band.SetSymBand(i, j, 1/float64(1+(j-i)*(j-i)))
+		}
+	}
+	values := func(v []float64) mat.Matrix { return mat.NewVecDense(len(v), v) }
+	for name, compute := range map[string]func(t *testing.T, x *mat.Dense){
+		"LU":          func(t *testing.T, x *mat.Dense) { require.NoError(t, x.Solve(a, b)) },
+		"inverse":     func(t *testing.T, x *mat.Dense) { require.NoError(t, x.Inverse(a)) },
+		"QR":          func(t *testing.T, x *mat.Dense) { require.NoError(t, x.Solve(a.Slice(0, large, 0, 140), b)) },
+		"LQ":          func(t *testing.T, x *mat.Dense) { require.NoError(t, x.Solve(gaussian(4, large, 170), b)) },
+		"exponential": func(_ *testing.T, x *mat.Dense) { x.Exp(gaussian(4, 8, 8)) },
+		"mixed product": func(_ *testing.T, x *mat.Dense) {
+			x.Product(&spd, mat.NewTriDense(large, mat.Upper, a.RawMatrix().Data), b)
+		},
+		"Cholesky": func(t *testing.T, x *mat.Dense) {
+			var c mat.Cholesky
+			require.True(t, c.Factorize(&spd) && c.SymRankOne(&c, 2, b.ColView(0)))
+			require.NoError(t, c.SolveTo(x, b))
+		},
+		"band Cholesky": func(t *testing.T, x *mat.Dense) {
+			var c mat.BandCholesky
+			require.True(t, c.Factorize(band))
+			require.NoError(t, c.SolveTo(x, b))
+		},
+		"SVD": func(t *testing.T, x *mat.Dense) {
+			var svd mat.SVD
+			require.True(t, svd.Factorize(a.Slice(0, large, 0, small), mat.SVDThin))
+			svd.SolveTo(x, b, small)
+		},
+		"symmetric eigenvalues": func(t *testing.T, x *mat.Dense) {
+			var e mat.EigenSym
+			require.True(t, e.Factorize(spd.SliceSym(0, 4*small), true))
+			x.CloneFrom(values(e.Values(nil)))
+		},
+		"eigenvectors": func(t *testing.T, x *mat.Dense) {
+			var e mat.Eigen
+			var vectors mat.CDense
+			require.True(t, e.Factorize(a.Slice(0, small, 0, small), mat.EigenRight))
+			e.VectorsTo(&vectors)
+			var sizes []float64
+			for _, v := range vectors.RawCMatrix().Data {
+				sizes = append(sizes, cmplx.Abs(v))
+			}
+			slices.Sort(sizes) // Rounding may reorder the vectors.
+			x.CloneFrom(values(sizes))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var want mat.Dense
+			compute(t, &want)
+			onDevice(t, func(t *testing.T, d *device.Device) {
+				defer clnum.Use(d, clnum.Offload(clnum.Always))()
+				var got mat.Dense
+				compute(t, &got)
+				require.True(t, mat.EqualApprox(&want, &got, 1e-9))
+			})
+		})
+	}
 }
 
 func TestModeIsReadWhenTheAdapterIsMade(t *testing.T) {

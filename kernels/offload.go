@@ -3,8 +3,8 @@ package kernels
 import "fmt"
 
 // Offload is the family that decides whether a call on Go slices is worth
-// sending to a device. Its variants are routines, and their parameters are the
-// rates from which both times are predicted:
+// sending to a device. Its variants are routines, of which gemm stands for all
+// of BLAS level 3. Their parameters are the rates from which both times are predicted:
 //
 //	HOST_MFLOPS  gonum's speed on one core, at its best
 //	UNIT_MFLOPS  the device's speed on one compute unit
@@ -12,6 +12,7 @@ import "fmt"
 //	COPY_MBS     the speed of transfers, the host's copies included
 //	CALL_US      the fixed cost of a call on the device
 //	SAVING_US    the least gain for which a program is worth building or loading
+//	STEP_US      optional: the cost of each TILE unknowns of a triangular solve, besides their arithmetic
 //	DEPTH        optional: the fewest terms for a unit, where units gain by sharing a tile
 //	PANEL_KB     optional: the transfers of one panel, where panels can overlap
 var Offload = &Family{

@@ -1,49 +1,78 @@
 package dropin
 
 import (
+	"sync"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/kernels"
 )
 
-// BLAS implements gonum's four BLAS interfaces. A method that it does not declare is gonum's.
-type BLAS struct {
-	gonum.Implementation
-
-	sgemm gemm[float32]
-	dgemm gemm[float64]
-	cgemm gemm[complex64]
-	zgemm gemm[complex128]
+// BLAS is gonum's four interfaces in one.
+type BLAS interface {
+	blas.Float32
+	blas.Float64
+	blas.Complex64
+	blas.Complex128
 }
 
 // NewBLAS returns a BLAS that sends calls to d as mode says.
-func NewBLAS(d *device.Device, mode Mode) *BLAS {
-	var host gonum.Implementation
-	return &BLAS{
-		sgemm: newGemm(d, mode, host.Sgemm),
-		dgemm: newGemm(d, mode, host.Dgemm),
-		cgemm: newGemm(d, mode, host.Cgemm),
-		zgemm: newGemm(d, mode, host.Zgemm),
+func NewBLAS(d *device.Device, mode Mode) BLAS {
+	return &adapter{
+		s: newRoutes(d, mode, native.Sgemm, native.Sscal),
+		d: newRoutes(d, mode, native.Dgemm, native.Dscal),
+		c: newRoutes(d, mode, native.Cgemm, native.Cscal),
+		z: newRoutes(d, mode, native.Zgemm, native.Zscal),
 	}
 }
 
-// Sgemm computes C = alpha·op(A)·op(B) + beta·C.
-func (impl *BLAS) Sgemm(tA, tB blas.Transpose, m, n, k int, alpha float32, a []float32, lda int, b []float32, ldb int, beta float32, c []float32, ldc int) {
-	impl.sgemm.call(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+// native is gonum's own BLAS. A routine is given its counterpart as a method
+// expression, such as native.Dgemv, which unlike a method value costs nothing to make.
+type native = gonum.Implementation
+
+// adapter leaves to gonum only the methods that work on no vector: rotg and rotmg.
+type adapter struct {
+	gonum.Implementation
+
+	s *routes[float32]
+	d *routes[float64]
+	c *routes[complex64]
+	z *routes[complex128]
 }
 
-// Dgemm computes C = alpha·op(A)·op(B) + beta·C.
-func (impl *BLAS) Dgemm(tA, tB blas.Transpose, m, n, k int, alpha float64, a []float64, lda int, b []float64, ldb int, beta float64, c []float64, ldc int) {
-	impl.dgemm.call(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+// routes is what the routines of one element type share.
+type routes[T kernels.Scalar] struct {
+	// forced sends levels 1 and 2 to the device. They use each element about
+	// once, so gonum is done in the time that the transfers would take.
+	forced bool
+
+	// A kernel that does not build closes only its own route.
+	vector, gemm, symm, syrk, trmm, trsm *Route
+
+	isComplex    bool
+	flopsPerTerm float64
+	hostGemm     gemmFunc[T]
+	hostScal     scalFunc[T, T]
+	scratch      sync.Pool // Of *[]T.
 }
 
-// Cgemm computes C = alpha·op(A)·op(B) + beta·C.
-func (impl *BLAS) Cgemm(tA, tB blas.Transpose, m, n, k int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta complex64, c []complex64, ldc int) {
-	impl.cgemm.call(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+func newRoutes[T kernels.Scalar](d *device.Device, mode Mode, gemm gemmFunc[T], scal scalFunc[T, T]) *routes[T] {
+	t := kernels.TypeOf[T]()
+	r := &routes[T]{isComplex: t.IsComplex(), flopsPerTerm: 2, hostGemm: gemm, hostScal: scal}
+	for _, route := range []**Route{&r.vector, &r.gemm, &r.symm, &r.syrk, &r.trmm, &r.trsm} {
+		*route = NewRoute(d, mode, "gemm", t)
+	}
+	if r.isComplex {
+		r.flopsPerTerm = 8
+	}
+	r.forced = r.vector.always
+	r.scratch.New = func() any { return new([]T) }
+	return r
 }
 
-// Zgemm computes C = alpha·op(A)·op(B) + beta·C.
-func (impl *BLAS) Zgemm(tA, tB blas.Transpose, m, n, k int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta complex128, c []complex128, ldc int) {
-	impl.zgemm.call(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+// flops returns the arithmetic of an m×k by k×n product.
+func (r *routes[T]) flops(m, n, k int) float64 {
+	return r.flopsPerTerm * float64(m) * float64(n) * float64(k)
 }

@@ -7,6 +7,11 @@
 // of a [Job], and leaves every input as it was if anything fails. The routine
 // then finishes with gonum, and reports that with [Route.FellBack].
 //
+// In the BLAS, methods.go binds each of gonum's methods to one generic routine.
+// A call of level 1 or 2 is a visit. A call of level 3 is a task, which splits
+// into smaller ones until they fit the device. Calls that stay with gonum pass
+// through detours.go where gonum has a fault.
+//
 // Arguments that gonum would refuse are passed to gonum, so that it panics in
 // its own words.
 package dropin

@@ -2,7 +2,6 @@ package dropin
 
 import (
 	"cmp"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -14,71 +13,100 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-// gonumGemm is gonum's routine for T.
-type gonumGemm[T kernels.Scalar] func(tA, tB blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int)
+type gemmFunc[T kernels.Scalar] func(_ native, tA, tB blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int)
 
-// gemm is the routed product of one element type.
-type gemm[T kernels.Scalar] struct {
-	route        *Route
-	host         gonumGemm[T]
-	flopsPerTerm float64
-}
-
-func newGemm[T kernels.Scalar](d *device.Device, mode Mode, host gonumGemm[T]) gemm[T] {
-	t := kernels.TypeOf[T]()
-	g := gemm[T]{route: NewRoute(d, mode, "gemm", t), host: host, flopsPerTerm: 2}
-	if t.IsComplex() {
-		g.flopsPerTerm = 8
-	}
-	return g
-}
-
-func (g *gemm[T]) call(tA, tB blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) {
-	flops := g.flopsPerTerm * float64(m) * float64(n) * float64(k)
-	if g.route.TooSmall(flops) && alpha != 0 {
-		g.host(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
-		return
-	}
-	p := product[T]{alpha, beta, Matrix[T]{a, m, k, lda, tA}, Matrix[T]{b, k, n, ldb, tB}, Matrix[T]{c, m, n, ldc, blas.NoTrans}}
+func gemm[T kernels.Scalar](r *routes[T], tA, tB blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) {
 	switch {
-	case !p.a.Usable() || !p.b.Usable() || !p.c.Usable():
-	case alpha == 0:
-		k = 0 // gonum's real products would read A and B, and let a NaN there into C.
-	case g.route.Offloads(p.cost(flops)):
-		g.offload(p)
-		return
-	}
-	g.host(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
-}
-
-// offload computes p on the device, and leaves to gonum whatever is not done when an error comes.
-func (g *gemm[T]) offload(p product[T]) {
-	var err error
-	for _, block := range p.blocks(g.route) {
-		left := []product[T]{block}
-		if err == nil {
-			left, err = g.onDevice(block)
-		}
-		for _, part := range left {
-			part.computeWith(g.host)
-		}
-	}
-	if err != nil {
-		g.route.FellBack(err)
+	case !r.gemm.TooSmall(r.flops(m, n, k)) &&
+		product[T]{r, alpha, beta, general(tA, m, k, a, lda), general(tB, k, n, b, ldb), general(blas.NoTrans, m, n, c, ldc)}.offloaded():
+	case alpha == 0 && !r.isComplex:
+		gemmWithoutTerms(r.hostGemm, tA, tB, m, n, k, a, lda, b, ldb, beta, c, ldc)
+	default:
+		r.hostGemm(native{}, tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
 	}
 }
 
-// onDevice computes a product that fits the device. With an error it returns the parts still to do.
-func (g *gemm[T]) onDevice(p product[T]) (left []product[T], err error) {
-	panels := p.panels(g.route)
+// product is c = alpha·a·b + beta·c.
+type product[T kernels.Scalar] struct {
+	r           *routes[T]
+	alpha, beta T
+	a, b, c     Matrix[T]
+}
+
+// scaling returns c = beta·c, which is all that is left of a product whose alpha is 0.
+func scaling[T kernels.Scalar](r *routes[T], beta T, c Matrix[T]) product[T] {
+	return product[T]{r, 1, beta, c.cols(span{}), c.rows(span{}), c}
+}
+
+// offloaded does p and returns true, unless the call is for gonum.
+func (p product[T]) offloaded() bool {
+	if !p.a.valid() || !p.b.valid() || !p.c.Usable() {
+		return false
+	}
+	if p.alpha == 0 {
+		p = scaling(p.r, p.beta, p.c)
+	}
+	if !p.r.gemm.Offloads(p.cost()) {
+		return false
+	}
+	p.r.gemm.offload(p)
+	return true
+}
+
+func (p product[T]) shape() kernels.Shape {
+	return kernels.Shape{M: p.c.Rows, N: p.c.Cols, K: p.a.Cols, Batch: 1}
+}
+
+func (p product[T]) cost() Cost {
+	s := p.shape()
+	cost := Cost{Shape: s, Flops: p.r.flops(s.M, s.N, s.K), Bytes: float64(p.a.Bytes() + p.b.Bytes() + traffic(p.c, p.beta != 0)), HostTasks: 1}
+	// gonum shares out only a real product, by blocks of C, and only if there are enough.
+	const gonumBlock, gonumLeastBlocks = 64, 4
+	blocks := engine.CeilDiv(s.M, gonumBlock) * engine.CeilDiv(s.N, gonumBlock)
+	if blocks >= gonumLeastBlocks && !p.r.isComplex {
+		cost.HostTasks = blocks
+	}
+	return cost
+}
+
+func (p product[T]) fits(r *Route) bool { return r.Fits(p.a.Bytes(), p.b.Bytes(), p.c.Bytes()) }
+
+func (p product[T]) split() []task {
+	longest := max(p.c.Rows, p.c.Cols, p.a.Cols)
+	i, j := halves(longest)
+	first, second := p, p
+	switch longest {
+	case 1:
+		return nil
+	case p.c.Rows:
+		first, second = p.rows(i), p.rows(j)
+	case p.c.Cols:
+		first.b, first.c, second.b, second.c = p.b.cols(i), p.c.cols(i), p.b.cols(j), p.c.cols(j)
+	default:
+		first.a, first.b, second.a, second.b, second.beta = p.a.cols(i), p.b.rows(i), p.a.cols(j), p.b.rows(j), 1
+	}
+	return []task{first, second}
+}
+
+func (p product[T]) rows(s span) product[T] {
+	p.a, p.c = p.a.rows(s), p.c.rows(s)
+	return p
+}
+
+func (p product[T]) onHost() {
+	p.r.hostGemm(native{}, p.a.Trans, p.b.Trans, p.c.Rows, p.c.Cols, p.a.Cols, p.alpha, p.a.Data, p.a.Stride, p.b.Data, p.b.Stride, p.beta, p.c.Data, p.c.Stride)
+}
+
+func (p product[T]) onDevice(r *Route) (left []task, err error) {
+	panels := p.panels(r)
 	done := make([]bool, len(panels))
-	err = g.route.Run(func(j *Job) error {
+	err = r.Run(func(j *Job) error {
 		b := In(j, p.b)
 		if len(panels) == 1 || j.err != nil {
 			return p.queue(j, b)
 		}
 		return inLanes(len(panels), func(i int) error {
-			err := g.route.Run(func(j *Job) error { return panels[i].queue(j, b) })
+			err := r.Run(func(j *Job) error { return panels[i].queue(j, b) })
 			done[i] = err == nil
 			return err
 		})
@@ -89,6 +117,29 @@ func (g *gemm[T]) onDevice(p product[T]) (left []product[T], err error) {
 		}
 	}
 	return left, err
+}
+
+// queue adds p to j, given its b on the device.
+func (p product[T]) queue(j *Job, b device.Array[T]) error {
+	return clblas.Gemm(j.Stream(), p.alpha, In(j, p.a), b, p.beta, scaledBy(j, p.beta, p.c))
+}
+
+// panels cuts p into bands of rows, which share b and can be done in any order.
+// Only a device with memory of its own can move one while it multiplies another.
+func (p product[T]) panels(r *Route) []product[T] {
+	rate := r.ratesFor(p.shape())
+	if rate == nil || rate.panelBytes == 0 || r.dev.Unified {
+		return []product[T]{p}
+	}
+	m := p.c.Rows
+	count := engine.CeilDiv(p.a.Bytes()+p.c.Bytes(), rate.panelBytes)
+	step := 2 * rate.tile // Large products use larger tiles.
+	rows := engine.CeilDiv(m, count*step) * step
+	var panels []product[T]
+	for i := 0; i < m; i += rows {
+		panels = append(panels, p.rows(span{i, min(rows, m-i)}))
+	}
+	return panels
 }
 
 // inLanes calls do for 0 to n-1, two at a time, so that one's transfers overlap
@@ -108,87 +159,4 @@ func inLanes(n int, do func(i int) error) error {
 	}
 	group.Wait()
 	return cmp.Or(errs[:]...)
-}
-
-// product is c = alpha·a·b + beta·c.
-type product[T kernels.Scalar] struct {
-	alpha, beta T
-	a, b, c     Matrix[T]
-}
-
-func (p product[T]) shape() kernels.Shape {
-	return kernels.Shape{M: p.c.Rows, N: p.c.Cols, K: p.a.Cols, Batch: 1}
-}
-
-func (p product[T]) cost(flops float64) Cost {
-	cost := Cost{Shape: p.shape(), Flops: flops, Bytes: float64(p.a.Bytes() + p.b.Bytes() + p.c.Bytes()), HostTasks: 1}
-	if p.beta != 0 {
-		cost.Bytes += 2 * float64(p.c.Bytes()) // It goes up too, and is copied once more on its return.
-	}
-	// gonum shares out only a real product, by blocks of C, and only if there are enough.
-	const gonumBlock, gonumLeastBlocks = 64, 4
-	blocks := engine.CeilDiv(p.c.Rows, gonumBlock) * engine.CeilDiv(p.c.Cols, gonumBlock)
-	if blocks >= gonumLeastBlocks && !kernels.TypeOf[T]().IsComplex() {
-		cost.HostTasks = blocks
-	}
-	return cost
-}
-
-func (p product[T]) computeWith(f gonumGemm[T]) {
-	f(p.a.Trans, p.b.Trans, p.c.Rows, p.c.Cols, p.a.Cols, p.alpha, p.a.Data, p.a.Stride, p.b.Data, p.b.Stride, p.beta, p.c.Data, p.c.Stride)
-}
-
-// queue adds p to j, given its b on the device.
-func (p product[T]) queue(j *Job, b device.Array[T]) error {
-	stageC := InOut[T]
-	if p.beta == 0 {
-		stageC = Out[T]
-	}
-	return clblas.Gemm(j.Stream(), p.alpha, In(j, p.a), b, p.beta, stageC(j, p.c))
-}
-
-// part returns the product of m rows from i, n columns from j, and k terms from l.
-// Later terms add to what earlier ones left.
-func (p product[T]) part(i, j, l, m, n, k int) product[T] {
-	if l > 0 {
-		p.beta = 1
-	}
-	p.a, p.b, p.c = p.a.Block(i, l, m, k), p.b.Block(l, j, k, n), p.c.Block(i, j, m, n)
-	return p
-}
-
-// blocks cuts p into products that fit the device, to be done in order.
-// Halving the longest side keeps the transfers least.
-func (p product[T]) blocks(r *Route) []product[T] {
-	m, n, k := p.c.Rows, p.c.Cols, p.a.Cols
-	var first, second product[T]
-	switch longest := max(m, n, k); {
-	case longest == 1 || r.Fits(p.a.Bytes(), p.b.Bytes(), p.c.Bytes()):
-		return []product[T]{p}
-	case longest == m:
-		first, second = p.part(0, 0, 0, m/2, n, k), p.part(m/2, 0, 0, m-m/2, n, k)
-	case longest == n:
-		first, second = p.part(0, 0, 0, m, n/2, k), p.part(0, n/2, 0, m, n-n/2, k)
-	default:
-		first, second = p.part(0, 0, 0, m, n, k/2), p.part(0, 0, k/2, m, n, k-k/2)
-	}
-	return slices.Concat(first.blocks(r), second.blocks(r))
-}
-
-// panels cuts p into bands of rows, which share b and can be done in any order.
-// Only a device with memory of its own can move one while it multiplies another.
-func (p product[T]) panels(r *Route) []product[T] {
-	rate := r.ratesFor(p.shape())
-	if rate == nil || rate.panelBytes == 0 || r.dev.Unified {
-		return []product[T]{p}
-	}
-	m := p.c.Rows
-	count := engine.CeilDiv(p.a.Bytes()+p.c.Bytes(), rate.panelBytes)
-	step := 2 * rate.tile // Large products use larger tiles.
-	rows := engine.CeilDiv(m, count*step) * step
-	var panels []product[T]
-	for i := 0; i < m; i += rows {
-		panels = append(panels, p.part(i, 0, 0, min(rows, m-i), p.c.Cols, p.a.Cols))
-	}
-	return panels
 }

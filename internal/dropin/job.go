@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"sync"
 
-	"gonum.org/v1/gonum/blas"
-
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/cl"
 	"github.com/clnum/clnum/internal/engine"
@@ -25,9 +23,12 @@ type Job struct {
 
 // result is an array that goes back to the host.
 type result struct {
-	src     engine.View
-	dst     cl.Rows
-	isInput bool
+	src engine.View
+	dst cl.Rows
+
+	// fill, if set, takes the array from a landing once all results have arrived.
+	// It serves an operand that is also an input, or that is only a part of dst.
+	fill func(packed []byte)
 }
 
 // Stream returns the stream for the job's operations.
@@ -45,17 +46,25 @@ func Out[T kernels.Scalar](j *Job, m Matrix[T]) device.Array[T] { return output(
 // InOut returns a copy of m whose elements replace those of m if the job succeeds.
 func InOut[T kernels.Scalar](j *Job, m Matrix[T]) device.Array[T] { return output(j, m, true) }
 
+// scaledBy stages an output that is multiplied by beta, and so is not read if that is 0.
+func scaledBy[T, S kernels.Scalar](j *Job, beta S, m Matrix[T]) device.Array[T] {
+	return output(j, m, beta != 0)
+}
+
 func output[T kernels.Scalar](j *Job, m Matrix[T], isInput bool) device.Array[T] {
-	v := stage(j, m, isInput)
-	j.results = append(j.results, result{v, m.memory(), isInput})
-	return asOperand(v, m)
+	r := result{src: stage(j, m, isInput), dst: m.memory()}
+	if isInput || m.Uplo != 0 {
+		r.fill = m.fill
+	}
+	j.results = append(j.results, r)
+	return asOperand(r.src, m)
 }
 
 // stage returns an array of the shape in which m is stored.
 func stage[T kernels.Scalar](j *Job, m Matrix[T], upload bool) (v engine.View) {
 	switch rows, cols := m.stored(); {
 	case j.err != nil:
-	case upload:
+	case upload && rows > 0 && cols > 0:
 		v, j.err = j.stream.Upload(kernels.TypeOf[T](), m.memory(), rows, cols)
 	default:
 		v, j.err = j.stream.Alloc(kernels.TypeOf[T](), rows, cols)
@@ -65,13 +74,7 @@ func stage[T kernels.Scalar](j *Job, m Matrix[T], upload bool) (v engine.View) {
 }
 
 func asOperand[T kernels.Scalar](v engine.View, m Matrix[T]) device.Array[T] {
-	switch m.Trans {
-	case blas.Trans:
-		v = v.T()
-	case blas.ConjTrans:
-		v = v.T().Conjugate()
-	}
-	return device.Array[T](engine.ArrayOf[T](v))
+	return applied(m.Trans, device.Array[T](engine.ArrayOf[T](v)))
 }
 
 // Run calls work, which stages operands and queues operations, and then brings
@@ -101,13 +104,13 @@ func (j *Job) release() {
 	_ = j.stream.Close() // The results are in, or the job has its error already.
 }
 
-// landings holds memory for results that must arrive whole before they replace an input.
+// landings holds memory for the results that cannot go straight to their operands.
 var landings = sync.Pool{New: func() any { return new([]byte) }}
 
 func (j *Job) download() error {
 	size := 0
 	for _, r := range j.results {
-		if r.isInput {
+		if r.fill != nil {
 			size += r.dst.Bytes()
 		}
 	}
@@ -120,7 +123,7 @@ func (j *Job) download() error {
 	free := *landing
 	for _, r := range j.results {
 		dst := r.dst
-		if r.isInput {
+		if r.fill != nil {
 			dst, free = engine.Flat(free[:dst.Bytes()]), free[dst.Bytes():]
 		}
 		if err := j.stream.Read(dst, r.src); err != nil {
@@ -130,8 +133,9 @@ func (j *Job) download() error {
 
 	landed := *landing
 	for _, r := range j.results {
-		for row := 0; r.isInput && row < r.dst.Count; row++ {
-			landed = landed[copy(r.dst.Data[row*r.dst.Pitch:][:r.dst.Length], landed):]
+		if r.fill != nil {
+			r.fill(landed)
+			landed = landed[r.dst.Bytes():]
 		}
 	}
 	return nil

@@ -19,10 +19,11 @@ import (
 // earlier calls, so that a call gives the same bits in every run.
 type Route struct {
 	dev    *engine.Device
-	always bool
+	always bool // Every call goes to the device.
 	cores  int
 	floor  float64
-	tuning []rates // Empty if every call stays with gonum.
+	room   int64   // The bytes that one job may stage.
+	tuning []rates // Empty if no call is worth the device.
 
 	// unbuildable is the error of a kernel that does not compile. Trying again
 	// would cost each call far more than gonum takes.
@@ -34,7 +35,7 @@ type rates struct {
 	row                  *kernels.Choice
 	hostFlops, unitFlops float64
 	copyBytes            float64
-	fixed                float64
+	fixed, step          float64
 	tile, depth          int
 	panelBytes           int
 }
@@ -42,7 +43,7 @@ type rates struct {
 // NewRoute returns the route of a routine, which is a variant of [kernels.Offload].
 func NewRoute(d *device.Device, mode Mode, routine string, t kernels.Type) *Route {
 	dev := (*engine.Handle)(d).Device()
-	r := &Route{dev: dev, always: mode == Always, cores: runtime.GOMAXPROCS(0), floor: math.Inf(1)}
+	r := &Route{dev: dev, cores: runtime.GOMAXPROCS(0), floor: math.Inf(1), room: dev.Memory / 4}
 	if mode == Never || dev.IsHost() || dev.Supports(t) != nil {
 		return r
 	}
@@ -57,14 +58,14 @@ func NewRoute(d *device.Device, mode Mode, routine string, t kernels.Type) *Rout
 		p := row.Params
 		rate := rates{
 			row: &rows[i], hostFlops: float64(p["HOST_MFLOPS"]), unitFlops: float64(p["UNIT_MFLOPS"]),
-			copyBytes: float64(p["COPY_MBS"]), fixed: float64(p["CALL_US"] + p["SAVING_US"]),
+			copyBytes: float64(p["COPY_MBS"]), fixed: float64(p["CALL_US"] + p["SAVING_US"]), step: float64(p["STEP_US"]),
 			tile: p["TILE"], depth: p["DEPTH"], panelBytes: p["PANEL_KB"] << 10,
 		}
 		r.tuning = append(r.tuning, rate)
 		r.floor = min(r.floor, rate.fixed*rate.hostFlops)
 	}
-	if r.always {
-		r.floor = 0
+	if mode == Always {
+		r.always, r.floor = true, math.Inf(-1)
 	}
 	return r
 }
@@ -79,6 +80,9 @@ type Cost struct {
 	Flops     float64
 	Bytes     float64 // Transfers, both ways.
 	HostTasks int     // The most cores that gonum would use.
+
+	Padding float64 // Further arithmetic, which the device may do where an operand is a triangle.
+	Chain   int     // The unknowns of a solve, which the device must find one tile after another.
 }
 
 // ratesFor returns the first row of the tuning that covers s, or nil.
@@ -95,18 +99,19 @@ func (r *Route) ratesFor(s kernels.Shape) *rates {
 func (r *Route) Offloads(c Cost) bool {
 	rate := r.ratesFor(c.Shape)
 	if rate == nil || r.always {
-		return rate != nil
+		return r.always
 	}
 	onHost := c.Flops / (rate.hostFlops * float64(min(r.cores, c.HostTasks)))
 
 	// A skinny result is padded to whole tiles, and a small one leaves units idle unless its sums are long.
 	units := float64(r.dev.ComputeUnits)
 	tiles := float64(engine.CeilDiv(c.Shape.M, rate.tile)) * float64(engine.CeilDiv(c.Shape.N, rate.tile))
-	perTile := c.Flops * float64(rate.tile*rate.tile) / (float64(c.Shape.M) * float64(c.Shape.N))
+	perTile := (c.Flops + c.Padding) * float64(rate.tile*rate.tile) / (float64(c.Shape.M) * float64(c.Shape.N))
 	if rate.depth > 0 {
 		perTile /= max(math.Floor(min(units/tiles, float64(c.Shape.K/rate.depth))), 1)
 	}
 	compute := math.Ceil(tiles/units) * perTile / rate.unitFlops
+	compute += rate.step * float64(engine.CeilDiv(c.Chain, rate.tile))
 	return rate.fixed+c.Bytes/rate.copyBytes+compute < onHost
 }
 
@@ -120,7 +125,7 @@ func (r *Route) Fits(operands ...int) bool {
 			return false
 		}
 	}
-	return total <= r.dev.Memory/4
+	return total <= r.room
 }
 
 // FellBack records that gonum finished a call after the device's error err.

@@ -24,12 +24,21 @@ var (
 	twoCores = kernels.Target{Kind: kernels.CPU, Arch: "simd256", ComputeUnits: 2, Float64: true}
 )
 
-func offloads[T kernels.Scalar](g gemm[T], cores, m, n, k int) bool {
-	g.route.cores = cores
-	p := product[T]{a: Matrix[T]{Rows: m, Cols: k}, b: Matrix[T]{Rows: k, Cols: n}, c: Matrix[T]{Rows: m, Cols: n, Trans: blas.NoTrans}}
-	flops := g.flopsPerTerm * float64(m*n*k)
-	return !g.route.TooSmall(flops) && g.route.Offloads(p.cost(flops))
+// shaped returns a matrix with no data, which is enough to cost a task.
+func shaped[T kernels.Scalar](rows, cols int) Matrix[T] {
+	return general[T](blas.NoTrans, rows, cols, nil, cols)
 }
+
+func (r *Route) takes(cores int, c Cost) bool {
+	r.cores = cores
+	return !r.TooSmall(c.Flops) && r.Offloads(c)
+}
+
+func offloads[T kernels.Scalar](r *routes[T], cores, m, n, k int) bool {
+	return r.gemm.takes(cores, product[T]{r: r, a: shaped[T](m, k), b: shaped[T](k, n), c: shaped[T](m, n)}.cost())
+}
+
+func newAdapter(d *device.Device, mode Mode) *adapter { return NewBLAS(d, mode).(*adapter) }
 
 func TestShippedRoutes(t *testing.T) {
 	for i, c := range []struct {
@@ -53,8 +62,26 @@ func TestShippedRoutes(t *testing.T) {
 		{twoCores, 64, 512, 512, 512, false}, // A device limited to few of the cores.
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
-			require.Equal(t, c.want, offloads(NewBLAS(posed(t, c.target), Auto).dgemm, c.cores, c.m, c.n, c.k), "%+v", c)
+			require.Equal(t, c.want, offloads(newAdapter(posed(t, c.target), Auto).d, c.cores, c.m, c.n, c.k), "%+v", c)
 		})
+	}
+}
+
+func TestShippedRoutesOfStructuredProducts(t *testing.T) {
+	for _, target := range []kernels.Target{hopper, otherGPU, twoCores} {
+		r := newAdapter(posed(t, target), Auto).d
+		for _, c := range []struct {
+			order, other int
+			want         bool
+		}{{16, 16, false}, {2048, 2048, true}, {4096, 1, false}, {2, 1 << 22, false}} {
+			a, b := shaped[float64](c.order, c.order), shaped[float64](c.order, c.other)
+			require.Equal(t, [4]bool{c.want, c.want, c.want, c.want}, [4]bool{
+				r.symm.takes(16, symmetricProduct[float64]{product: product[float64]{r: r, a: a, b: b, c: b}}.cost()),
+				r.syrk.takes(16, update[float64, float64]{r: r, a: b, c: a}.cost()),
+				r.trmm.takes(16, triangular[float64]{r: r, do: multiply, a: a, b: b}.cost()),
+				r.trsm.takes(16, triangular[float64]{r: r, do: solve, a: a, b: b}.cost()),
+			}, "%+v on %+v", c, target)
+		}
 	}
 }
 
@@ -66,10 +93,10 @@ func TestEveryTypeIsRoutedOnEveryKindOfDevice(t *testing.T) {
 			n    int
 			want bool
 		}{{Auto, 4096, true}, {Auto, 8, false}, {Always, 1, true}, {Never, 4096, false}} {
-			impl, n := NewBLAS(d, c.mode), c.n
+			impl, n := newAdapter(d, c.mode), c.n
 			require.Equal(t, [4]bool{c.want, c.want, c.want, c.want}, [4]bool{
-				offloads(impl.sgemm, 2, n, n, n), offloads(impl.dgemm, 2, n, n, n),
-				offloads(impl.cgemm, 2, n, n, n), offloads(impl.zgemm, 2, n, n, n),
+				offloads(impl.s, 2, n, n, n), offloads(impl.d, 2, n, n, n),
+				offloads(impl.c, 2, n, n, n), offloads(impl.z, 2, n, n, n),
 			}, "%+v on %+v", c, target)
 		}
 	}
@@ -77,12 +104,15 @@ func TestEveryTypeIsRoutedOnEveryKindOfDevice(t *testing.T) {
 
 func TestDeviceWithoutFloat64TakesOnlySinglePrecision(t *testing.T) {
 	d := posed(t, kernels.Target{Kind: kernels.GPU, ComputeUnits: 40})
-	impl := NewBLAS(d, Always)
-	require.True(t, offloads(impl.sgemm, 2, 9, 9, 9))
-	require.False(t, offloads(impl.zgemm, 2, 9, 9, 9))
+	impl := newAdapter(d, Always)
+	require.True(t, offloads(impl.s, 2, 9, 9, 9))
+	require.False(t, offloads(impl.z, 2, 9, 9, 9))
 
-	c := []float64{0}
-	impl.Dgemm(blas.NoTrans, blas.NoTrans, 1, 1, 1, 1, []float64{1 + 0x1p-40}, 1, []float64{2}, 1, 0, c, 1)
-	require.Equal(t, []float64{2 + 0x1p-39}, c)
-	require.Zero(t, d.Stats())
+	reference := fixedGonum(t)
+	eachMethod(t, func(m method) bool { return !singlePrecision(m) }, func(t *testing.T, m method) {
+		for c := range m.calls(oneSmall) {
+			c.requireAgreement(t, c.on(reference), c.on(through(impl)))
+		}
+		require.Zero(t, d.Stats())
+	})
 }

@@ -1,0 +1,196 @@
+package dropin
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/blas"
+
+	"github.com/clnum/clnum/internal/devtest"
+	"github.com/clnum/clnum/kernels"
+)
+
+// BenchmarkAgainstGonum times every method in turn under gonum and under the
+// adapter in Auto, with four sets of flags, and reports the set that fares
+// worst. "of-allowance" is the time lost over 5% of gonum's or 30 ns, whichever is more.
+func BenchmarkAgainstGonum(b *testing.B) {
+	impl := newAdapter(devtest.Open(b), Auto)
+	for _, m := range methods {
+		for _, n := range [][]int{{1, 4, 32, 256, 1 << 12, 1 << 17}, {1, 2, 4, 16, 64, 256}, {1, 2, 4, 16, 64, 128, 256}}[m.level()-1] {
+			b.Run(fmt.Sprintf("%s/%d", m.name, n), func(b *testing.B) {
+				var races []*race
+				for c := range m.calls(style{only: 4, sizes: []int{n}, busy: true}) {
+					args := c.steadyValues()
+					races = append(races, newRace(bound(&native{}, m, args), bound(impl, m, args)))
+				}
+				for b.Loop() {
+					for _, r := range races {
+						r.lap()
+					}
+				}
+				worst := slices.MaxFunc(races, func(x, y *race) int { return int(math.Copysign(1, x.ofAllowance()-y.ofAllowance())) })
+				b.ReportMetric(worst.best[1], "ns/op")
+				b.ReportMetric(worst.best[0], "gonum-ns/op")
+				b.ReportMetric(worst.ofAllowance(), "of-allowance")
+			})
+		}
+	}
+}
+
+// race alternates two calls and keeps the best time of each, which other work on the machine disturbs least.
+type race struct {
+	calls   [2]func()
+	best    [2]float64
+	repeats int
+}
+
+func newRace(gonum, routed func()) *race {
+	r := &race{calls: [2]func(){gonum, routed}, best: [2]float64{math.Inf(1), math.Inf(1)}, repeats: 1}
+	r.lap()
+	r.lap()
+	const lapNanoseconds = 20_000
+	r.repeats = int(lapNanoseconds/(r.best[0]+1)) + 1
+	return r
+}
+
+func (r *race) lap() {
+	for i, call := range r.calls {
+		start := time.Now()
+		for range r.repeats {
+			call()
+		}
+		r.best[i] = min(r.best[i], float64(time.Since(start))/float64(r.repeats))
+	}
+}
+
+func (r *race) ofAllowance() float64 { return (r.best[1] - r.best[0]) / max(0.05*r.best[0], 30) }
+
+// steadyValues returns arguments whose values neither overflow nor become subnormal, however often the call is repeated.
+func (c *call) steadyValues() []reflect.Value {
+	for i, arg := range c.args {
+		switch arg := arg.(type) {
+		case int:
+			if c.routine == "ger" || c.routine == "nrm2" { // With a negative increment, gonum's is no yardstick.
+				c.args[i] = max(arg, -arg)
+			}
+		case complex128:
+			if arg != 0 {
+				c.args[i] = 1 + 0i
+			}
+		case blas.DrotmParams:
+			c.args[i] = blas.DrotmParams{Flag: blas.Rescaling, H: [4]float64{0, 1, 1, 0}}
+		case *operand:
+			for cell, v := range arg.cells {
+				if arg.cells[cell] = 1e-12; math.Abs(real(v)) == diagonalSize {
+					arg.cells[cell] = 1
+				}
+			}
+		}
+	}
+	if c.routine == "rot" {
+		c.args[len(c.args)-2] = 0i
+	}
+	args, _ := c.values()
+	return args
+}
+
+// bound returns a call of m on impl that, unlike a call through reflect, costs what one through an interface does.
+func bound[I *native | *adapter](impl I, m method, args []reflect.Value) func() {
+	f, _ := reflect.TypeOf(impl).MethodByName(m.name)
+	return map[kernels.Type]func(I, any, []reflect.Value) func(){
+		kernels.Float32: bind[I, float32, float32], kernels.Float64: bind[I, float64, float64],
+		kernels.Complex64: bind[I, complex64, float32], kernels.Complex128: bind[I, complex128, float64],
+	}[m.typ](impl, f.Func.Interface(), args)
+}
+
+// ofType returns, in order, the arguments that are a V.
+func ofType[V any](args []reflect.Value) (values []V) {
+	for _, arg := range args {
+		if v, ok := reflect.TypeAssert[V](arg); ok {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+func bind[I any, T kernels.Scalar, R float](impl I, function any, args []reflect.Value) func() {
+	type (
+		trans = blas.Transpose
+		uplo  = blas.Uplo
+		diag  = blas.Diag
+	)
+	i, v, s, r := ofType[int](args), ofType[[]T](args), ofType[T](args), ofType[R](args)
+	t, u, d, lr := ofType[trans](args), ofType[uplo](args), ofType[diag](args), ofType[blas.Side](args)
+	sp, dp := ofType[blas.SrotmParams](args), ofType[blas.DrotmParams](args)
+	switch f := function.(type) {
+	case func(I, int, []T, int) R:
+		return func() { f(impl, i[0], v[0], i[1]) }
+	case func(I, int, []T, int) int:
+		return func() { f(impl, i[0], v[0], i[1]) }
+	case func(I, int, T, []T, int):
+		return func() { f(impl, i[0], s[0], v[0], i[1]) }
+	case func(I, int, R, []T, int):
+		return func() { f(impl, i[0], r[0], v[0], i[1]) }
+	case func(I, int, []T, int, []T, int):
+		return func() { f(impl, i[0], v[0], i[1], v[1], i[2]) }
+	case func(I, int, []T, int, []T, int) T:
+		return func() { f(impl, i[0], v[0], i[1], v[1], i[2]) }
+	case func(I, int, []T, int, []T, int) float64:
+		return func() { f(impl, i[0], v[0], i[1], v[1], i[2]) }
+	case func(I, int, T, []T, int, []T, int):
+		return func() { f(impl, i[0], s[0], v[0], i[1], v[1], i[2]) }
+	case func(I, int, T, []T, int, []T, int) T:
+		return func() { f(impl, i[0], s[0], v[0], i[1], v[1], i[2]) }
+	case func(I, int, []T, int, []T, int, T, T):
+		return func() { f(impl, i[0], v[0], i[1], v[1], i[2], s[0], s[1]) }
+	case func(I, int, []T, int, []T, int, blas.SrotmParams):
+		return func() { f(impl, i[0], v[0], i[1], v[1], i[2], sp[0]) }
+	case func(I, int, []T, int, []T, int, blas.DrotmParams):
+		return func() { f(impl, i[0], v[0], i[1], v[1], i[2], dp[0]) }
+	case func(I, trans, int, int, T, []T, int, []T, int, T, []T, int):
+		return func() { f(impl, t[0], i[0], i[1], s[0], v[0], i[2], v[1], i[3], s[1], v[2], i[4]) }
+	case func(I, trans, int, int, int, int, T, []T, int, []T, int, T, []T, int):
+		return func() { f(impl, t[0], i[0], i[1], i[2], i[3], s[0], v[0], i[4], v[1], i[5], s[1], v[2], i[6]) }
+	case func(I, uplo, int, T, []T, int, []T, int, T, []T, int):
+		return func() { f(impl, u[0], i[0], s[0], v[0], i[1], v[1], i[2], s[1], v[2], i[3]) }
+	case func(I, uplo, int, int, T, []T, int, []T, int, T, []T, int):
+		return func() { f(impl, u[0], i[0], i[1], s[0], v[0], i[2], v[1], i[3], s[1], v[2], i[4]) }
+	case func(I, uplo, int, T, []T, []T, int, T, []T, int):
+		return func() { f(impl, u[0], i[0], s[0], v[0], v[1], i[1], s[1], v[2], i[2]) }
+	case func(I, uplo, trans, diag, int, []T, int, []T, int):
+		return func() { f(impl, u[0], t[0], d[0], i[0], v[0], i[1], v[1], i[2]) }
+	case func(I, uplo, trans, diag, int, int, []T, int, []T, int):
+		return func() { f(impl, u[0], t[0], d[0], i[0], i[1], v[0], i[2], v[1], i[3]) }
+	case func(I, uplo, trans, diag, int, []T, []T, int):
+		return func() { f(impl, u[0], t[0], d[0], i[0], v[0], v[1], i[1]) }
+	case func(I, int, int, T, []T, int, []T, int, []T, int):
+		return func() { f(impl, i[0], i[1], s[0], v[0], i[2], v[1], i[3], v[2], i[4]) }
+	case func(I, uplo, int, R, []T, int, []T, int):
+		return func() { f(impl, u[0], i[0], r[0], v[0], i[1], v[1], i[2]) }
+	case func(I, uplo, int, R, []T, int, []T):
+		return func() { f(impl, u[0], i[0], r[0], v[0], i[1], v[1]) }
+	case func(I, uplo, int, T, []T, int, []T, int, []T, int):
+		return func() { f(impl, u[0], i[0], s[0], v[0], i[1], v[1], i[2], v[2], i[3]) }
+	case func(I, uplo, int, T, []T, int, []T, int, []T):
+		return func() { f(impl, u[0], i[0], s[0], v[0], i[1], v[1], i[2], v[2]) }
+	case func(I, trans, trans, int, int, int, T, []T, int, []T, int, T, []T, int):
+		return func() { f(impl, t[0], t[1], i[0], i[1], i[2], s[0], v[0], i[3], v[1], i[4], s[1], v[2], i[5]) }
+	case func(I, blas.Side, uplo, int, int, T, []T, int, []T, int, T, []T, int):
+		return func() { f(impl, lr[0], u[0], i[0], i[1], s[0], v[0], i[2], v[1], i[3], s[1], v[2], i[4]) }
+	case func(I, uplo, trans, int, int, T, []T, int, T, []T, int):
+		return func() { f(impl, u[0], t[0], i[0], i[1], s[0], v[0], i[2], s[1], v[1], i[3]) }
+	case func(I, uplo, trans, int, int, R, []T, int, R, []T, int):
+		return func() { f(impl, u[0], t[0], i[0], i[1], r[0], v[0], i[2], r[1], v[1], i[3]) }
+	case func(I, uplo, trans, int, int, T, []T, int, []T, int, T, []T, int):
+		return func() { f(impl, u[0], t[0], i[0], i[1], s[0], v[0], i[2], v[1], i[3], s[1], v[2], i[4]) }
+	case func(I, uplo, trans, int, int, T, []T, int, []T, int, R, []T, int):
+		return func() { f(impl, u[0], t[0], i[0], i[1], s[0], v[0], i[2], v[1], i[3], r[0], v[2], i[4]) }
+	case func(I, blas.Side, uplo, trans, diag, int, int, T, []T, int, []T, int):
+		return func() { f(impl, lr[0], u[0], t[0], d[0], i[0], i[1], s[0], v[0], i[2], v[1], i[3]) }
+	}
+	panic(fmt.Sprintf("no case for %T", function))
+}

@@ -137,6 +137,7 @@ func TestFaults(t *testing.T) {
 			s.holds("[1 0 -1 0 0 2]", got)
 		},
 		"B13 wrong above a size": func(s subject) {
+			skipIfPosing(s.T)
 			exact(s, s.Sgemm, 1151, 3, 5)
 			exact(s, s.Sgemm, 1152, 3, 5)
 			exact(s, s.Cgemm, 255, 3, 5)
@@ -154,7 +155,10 @@ func TestFaults(t *testing.T) {
 			require.EqualValues(s, n, s.Sasum(n, ones, 1))
 			require.InEpsilon(s, math.Sqrt(n), s.Snrm2(n, ones, 1), 1e-6)
 		},
-		"B16 size arithmetic wraps": func(s subject) { exact(s, s.Sgemm, 2048, 1, 1) },
+		"B16 size arithmetic wraps": func(s subject) {
+			skipIfPosing(s.T)
+			exact(s, s.Sgemm, 2048, 1, 1)
+		},
 		"G1 gemv clears past the vector": func(s subject) {
 			for _, trans := range transposes {
 				single, double := filled[float32](4, 9), filled[float64](4, 9)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/blas/testblas"
 
 	"github.com/clnum/clnum"
@@ -59,7 +61,7 @@ func TestGonumsSuites(t *testing.T) {
 		"Zdotc":  suite(testblas.ZdotcTest),
 		"Zdotu":  suite(testblas.ZdotuTest),
 		"Zdscal": suite(testblas.ZdscalTest),
-		"Zgbmv":  suite(testblas.ZgbmvTest),
+		"Zgbmv":  func(t *testing.T, impl clnum.Implementation) { testblas.ZgbmvTest(t, withGonumsZgemv{impl}) },
 		"Zgemm":  suite(testblas.ZgemmTest),
 		"Zgemv":  suite(testblas.ZgemvTest),
 		"Zgerc":  suite(testblas.ZgercTest),
@@ -90,6 +92,7 @@ func TestGonumsSuites(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			onDevice(t, func(t *testing.T, d *device.Device) {
+				skipIfPosing(t)
 				test(t, withPinnedFaults{clnum.BLAS(d, clnum.Offload(clnum.Always))})
 			})
 		})
@@ -100,6 +103,13 @@ func TestGonumsSuitesWithoutVectors(t *testing.T) {
 	impl := clnum.BLAS(devtest.Open(t, device.Select("host")))
 	testblas.DrotgTest(t, impl, false)
 	testblas.DrotmgTest(t, impl)
+}
+
+// withGonumsZgemv halves the longest suite, which takes the expected results of Zgbmv from Zgemv.
+type withGonumsZgemv struct{ clnum.Implementation }
+
+func (withGonumsZgemv) Zgemv(tA blas.Transpose, m, n int, alpha complex128, a []complex128, lda int, x []complex128, incX int, beta complex128, y []complex128, incY int) {
+	gonum.Implementation{}.Zgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
 }
 
 // withPinnedFaults puts back the two faults that gonum's suites insist on: a

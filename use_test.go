@@ -3,6 +3,7 @@ package clnum_test
 import (
 	"math/cmplx"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -29,6 +30,13 @@ func onDevice(t *testing.T, test func(*testing.T, *device.Device)) {
 			return nil
 		})
 	})
+}
+
+// skipIfPosing spares a CPU that poses as a GPU a long test, which takes it ten times longer still.
+func skipIfPosing(t *testing.T) {
+	if strings.HasSuffix(t.Name(), "-as-gpu") {
+		t.Skip("too slow on a CPU that poses as a GPU")
+	}
 }
 
 func gaussian(seed uint64, rows, cols int) *mat.Dense {

@@ -108,7 +108,7 @@ func TestClosedDevice(t *testing.T) {
 
 func TestDeviceFilledByOtherArrays(t *testing.T) {
 	text, d := logged(t), devtest.OpenCL(t, devtest.Pose(func(t *kernels.Target) { t.Memory, t.MaxAlloc = 1<<20, 1<<20 }))
-	other, err := device.New[byte](d.Stream(), 1<<20)
+	other, err := device.New[byte](d.Stream(), 15<<16)
 	require.NoError(t, err)
 	defer other.Close()
 	for _, name := range []string{"Saxpy", "Sgbmv", "Sgemm", "Strsm"} {

@@ -1,6 +1,7 @@
 package dropin
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -32,42 +33,46 @@ func BenchmarkAgainstGonum(b *testing.B) {
 						r.lap()
 					}
 				}
-				worst := slices.MaxFunc(races, func(x, y *race) int { return int(math.Copysign(1, x.ofAllowance()-y.ofAllowance())) })
-				b.ReportMetric(worst.best[1], "ns/op")
-				b.ReportMetric(worst.best[0], "gonum-ns/op")
+				worst := slices.MaxFunc(races, func(x, y *race) int { return cmp.Compare(x.ofAllowance(), y.ofAllowance()) })
+				b.ReportMetric(median(worst.gonum)+median(worst.lost), "ns/op")
+				b.ReportMetric(median(worst.gonum), "gonum-ns/op")
 				b.ReportMetric(worst.ofAllowance(), "of-allowance")
 			})
 		}
 	}
 }
 
-// race alternates two calls and keeps the best time of each, which other work on the machine disturbs least.
+// race times two calls in pairs of short laps, so that other work on the machine slows both alike.
 type race struct {
-	calls   [2]func()
-	best    [2]float64
-	repeats int
+	calls       [2]func()
+	repeats     int
+	gonum, lost []float64 // Nanoseconds for one call, in each lap.
 }
 
 func newRace(gonum, routed func()) *race {
-	r := &race{calls: [2]func(){gonum, routed}, best: [2]float64{math.Inf(1), math.Inf(1)}, repeats: 1}
-	r.lap()
-	r.lap()
-	const lapNanoseconds = 20_000
-	r.repeats = int(lapNanoseconds/(r.best[0]+1)) + 1
-	return r
+	trial := race{calls: [2]func(){gonum, routed}, repeats: 1}
+	for range 3 {
+		trial.lap()
+	}
+	const lapNanoseconds = 10_000
+	return &race{calls: trial.calls, repeats: int(lapNanoseconds/(slices.Min(trial.gonum)+1)) + 1}
 }
 
 func (r *race) lap() {
-	for i, call := range r.calls {
+	var took [2]float64
+	for _, i := range []int{0, 1, 1, 0} { // Neither gains from coming second.
 		start := time.Now()
 		for range r.repeats {
-			call()
+			r.calls[i]()
 		}
-		r.best[i] = min(r.best[i], float64(time.Since(start))/float64(r.repeats))
+		took[i] += float64(time.Since(start)) / float64(2*r.repeats)
 	}
+	r.gonum, r.lost = append(r.gonum, took[0]), append(r.lost, took[1]-took[0])
 }
 
-func (r *race) ofAllowance() float64 { return (r.best[1] - r.best[0]) / max(0.05*r.best[0], 30) }
+func (r *race) ofAllowance() float64 { return median(r.lost) / max(0.05*median(r.gonum), 30) }
+
+func median(x []float64) float64 { return slices.Sorted(slices.Values(x))[len(x)/2] }
 
 // steadyValues returns arguments whose values neither overflow nor become subnormal, however often the call is repeated.
 func (c *call) steadyValues() []reflect.Value {

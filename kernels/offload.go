@@ -12,6 +12,7 @@ import "fmt"
 //	COPY_MBS     the speed of transfers, the host's copies included
 //	CALL_US      the fixed cost of a call on the device
 //	SAVING_US    the least gain for which a program is worth building or loading
+//	TRI_MFLOPS   optional: HOST_MFLOPS where an operand is stored as a triangle
 //	STEP_US      optional: the cost of each TILE unknowns of a triangular solve, besides their arithmetic
 //	DEPTH        optional: the fewest terms for a unit, where units gain by sharing a tile
 //	PANEL_KB     optional: the transfers of one panel, where panels can overlap

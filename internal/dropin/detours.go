@@ -73,7 +73,7 @@ func hostNrm2[T kernels.Scalar, S float](r *routes[T], host reduceFunc[T, S], n 
 	}
 	if r.isComplex && float64(norm) > math.MaxFloat64 {
 		for i := range n {
-			if v := x[i*inc]; v != v { //nolint:gocritic,staticcheck // The test for NaN in any type.
+			if v := x[i*inc]; v != v { //nolint:gocritic // The test for NaN in any type.
 				return S(math.NaN())
 			}
 		}

@@ -17,7 +17,7 @@ type gemmFunc[T kernels.Scalar] func(_ native, tA, tB blas.Transpose, m, n, k in
 
 func gemm[T kernels.Scalar](r *routes[T], tA, tB blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) {
 	switch {
-	case !r.gemm.TooSmall(r.flops(m, n, k)) &&
+	case r.gemm.weighs(alpha != 0, r.flops(m, n, k)) &&
 		product[T]{r, alpha, beta, general(tA, m, k, a, lda), general(tB, k, n, b, ldb), general(blas.NoTrans, m, n, c, ldc)}.offloaded():
 	case alpha == 0 && !r.isComplex:
 		gemmWithoutTerms(r.hostGemm, tA, tB, m, n, k, a, lda, b, ldb, beta, c, ldc)

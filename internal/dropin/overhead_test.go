@@ -22,24 +22,38 @@ func BenchmarkAgainstGonum(b *testing.B) {
 	impl := newAdapter(devtest.Open(b), Auto)
 	for _, m := range methods {
 		for _, n := range [][]int{{1, 4, 32, 256, 1 << 12, 1 << 17}, {1, 2, 4, 16, 64, 256}, {1, 2, 4, 16, 64, 128, 256}}[m.level()-1] {
-			b.Run(fmt.Sprintf("%s/%d", m.name, n), func(b *testing.B) {
-				var races []*race
-				for c := range m.calls(style{only: 4, sizes: []int{n}, busy: true}) {
-					args := c.steadyValues()
-					races = append(races, newRace(bound(&native{}, m, args), bound(impl, m, args)))
-				}
-				for b.Loop() {
-					for _, r := range races {
-						r.lap()
-					}
-				}
-				worst := slices.MaxFunc(races, func(x, y *race) int { return cmp.Compare(x.ofAllowance(), y.ofAllowance()) })
-				b.ReportMetric(median(worst.gonum)+median(worst.lost), "ns/op")
-				b.ReportMetric(median(worst.gonum), "gonum-ns/op")
-				b.ReportMetric(worst.ofAllowance(), "of-allowance")
-			})
+			b.Run(fmt.Sprintf("%s/%d", m.name, n), func(b *testing.B) { compete(b, impl, m, n, 1) })
 		}
 	}
+}
+
+// BenchmarkZeroFactors does the same with factors of 0, which several detours serve.
+func BenchmarkZeroFactors(b *testing.B) {
+	impl := newAdapter(devtest.Open(b), Auto)
+	for _, m := range methods {
+		for _, n := range []int{1, 16, 256} {
+			if m.routine == "scal" || m.routine == "gbmv" || m.level() == 3 {
+				b.Run(fmt.Sprintf("%s/%d", m.name, n), func(b *testing.B) { compete(b, impl, m, n, 0) })
+			}
+		}
+	}
+}
+
+func compete(b *testing.B, impl *adapter, m method, n int, factor complex128) {
+	var races []*race
+	for c := range m.calls(style{only: 4, sizes: []int{n}, busy: true}) {
+		args := c.steadyValues(factor)
+		races = append(races, newRace(bound(&native{}, m, args), bound(impl, m, args)))
+	}
+	for b.Loop() {
+		for _, r := range races {
+			r.lap()
+		}
+	}
+	worst := slices.MaxFunc(races, func(x, y *race) int { return cmp.Compare(x.ofAllowance(), y.ofAllowance()) })
+	b.ReportMetric(median(worst.gonum)+median(worst.lost), "ns/op")
+	b.ReportMetric(median(worst.gonum), "gonum-ns/op")
+	b.ReportMetric(worst.ofAllowance(), "of-allowance")
 }
 
 // race times two calls in pairs of short laps, so that other work on the machine slows both alike.
@@ -75,7 +89,7 @@ func (r *race) ofAllowance() float64 { return median(r.lost) / max(0.05*median(r
 func median(x []float64) float64 { return slices.Sorted(slices.Values(x))[len(x)/2] }
 
 // steadyValues returns arguments whose values neither overflow nor become subnormal, however often the call is repeated.
-func (c *call) steadyValues() []reflect.Value {
+func (c *call) steadyValues(factor complex128) []reflect.Value {
 	for i, arg := range c.args {
 		switch arg := arg.(type) {
 		case int:
@@ -84,7 +98,7 @@ func (c *call) steadyValues() []reflect.Value {
 			}
 		case complex128:
 			if arg != 0 {
-				c.args[i] = 1 + 0i
+				c.args[i] = factor
 			}
 		case blas.DrotmParams:
 			c.args[i] = blas.DrotmParams{Flag: blas.Rescaling, H: [4]float64{0, 1, 1, 0}}

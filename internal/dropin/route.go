@@ -1,6 +1,7 @@
 package dropin
 
 import (
+	"cmp"
 	"errors"
 	"log/slog"
 	"math"
@@ -34,6 +35,7 @@ type Route struct {
 type rates struct {
 	row                  *kernels.Choice
 	hostFlops, unitFlops float64
+	triangleFlops        float64
 	copyBytes            float64
 	fixed, step          float64
 	tile, depth          int
@@ -59,10 +61,11 @@ func NewRoute(d *device.Device, mode Mode, routine string, t kernels.Type) *Rout
 		rate := rates{
 			row: &rows[i], hostFlops: float64(p["HOST_MFLOPS"]), unitFlops: float64(p["UNIT_MFLOPS"]),
 			copyBytes: float64(p["COPY_MBS"]), fixed: float64(p["CALL_US"] + p["SAVING_US"]), step: float64(p["STEP_US"]),
-			tile: p["TILE"], depth: p["DEPTH"], panelBytes: p["PANEL_KB"] << 10,
+			triangleFlops: float64(cmp.Or(p["TRI_MFLOPS"], p["HOST_MFLOPS"])),
+			tile:          p["TILE"], depth: p["DEPTH"], panelBytes: p["PANEL_KB"] << 10,
 		}
 		r.tuning = append(r.tuning, rate)
-		r.floor = min(r.floor, rate.fixed*rate.hostFlops)
+		r.floor = min(r.floor, rate.fixed*min(rate.hostFlops, rate.triangleFlops))
 	}
 	if mode == Always {
 		r.always, r.floor = true, math.Inf(-1)
@@ -81,8 +84,9 @@ type Cost struct {
 	Bytes     float64 // Transfers, both ways.
 	HostTasks int     // The most cores that gonum would use.
 
-	Padding float64 // Further arithmetic, which the device may do where an operand is a triangle.
-	Chain   int     // The unknowns of a solve, which the device must find one tile after another.
+	Triangle bool    // An operand is stored as one, and gonum has other code for that.
+	Padding  float64 // Further arithmetic, which the device may do on the other triangle.
+	Chain    int     // The unknowns of a solve, which the device must find one tile after another.
 }
 
 // ratesFor returns the first row of the tuning that covers s, or nil.
@@ -101,7 +105,11 @@ func (r *Route) Offloads(c Cost) bool {
 	if rate == nil || r.always {
 		return r.always
 	}
-	onHost := c.Flops / (rate.hostFlops * float64(min(r.cores, c.HostTasks)))
+	hostFlops := rate.hostFlops
+	if c.Triangle {
+		hostFlops = rate.triangleFlops
+	}
+	onHost := c.Flops / (hostFlops * float64(min(r.cores, c.HostTasks)))
 
 	// A skinny result is padded to whole tiles, and a small one leaves units idle unless its sums are long.
 	units := float64(r.dev.ComputeUnits)

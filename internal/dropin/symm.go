@@ -16,7 +16,7 @@ const (
 )
 
 func symm[T kernels.Scalar](r *routes[T], host symmFunc[T], mirror blas.Transpose, s blas.Side, ul blas.Uplo, m, n int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) {
-	if order, _ := side[T](s).shape(m, n); !r.symm.TooSmall(r.flops(m, n, order)) && validSide(s) && (symmetricProduct[T]{
+	if order, _ := side[T](s).shape(m, n); r.symm.weighs(alpha != 0, r.flops(m, n, order)) && validSide(s) && (symmetricProduct[T]{
 		product[T]{r, alpha, beta, triangle(ul, blas.NoTrans, order, a, lda), general(blas.NoTrans, m, n, b, ldb), general(blas.NoTrans, m, n, c, ldc)},
 		host, mirror, side[T](s),
 	}).offloaded() {
@@ -48,7 +48,7 @@ func (p symmetricProduct[T]) offloaded() bool {
 
 func (p symmetricProduct[T]) cost() Cost {
 	cost := p.product.cost()
-	cost.HostTasks = 1
+	cost.HostTasks, cost.Triangle = 1, true
 	return cost
 }
 

@@ -16,7 +16,7 @@ type (
 
 // rankK is syrk and herk.
 func rankK[T, S kernels.Scalar](r *routes[T], host rankKFunc[T, S], mirror blas.Transpose, ul blas.Uplo, t blas.Transpose, n, k int, alpha S, a []T, lda int, beta S, c []T, ldc int) {
-	if !r.syrk.TooSmall(r.flops(n, n, k)/2) && (update[T, S]{
+	if r.syrk.weighs(alpha != 0, r.flops(n, n, k)/2) && (update[T, S]{
 		r: r, once: host, mirror: mirror, alpha: converted[T](alpha), beta: beta,
 		a: general(t, n, k, a, lda), b: general(t, n, k, a, lda), c: triangle(ul, blas.NoTrans, n, c, ldc),
 	}).offloaded() {
@@ -27,7 +27,7 @@ func rankK[T, S kernels.Scalar](r *routes[T], host rankKFunc[T, S], mirror blas.
 
 // rank2K is syr2k and her2k.
 func rank2K[T, S kernels.Scalar](r *routes[T], host rank2KFunc[T, S], mirror blas.Transpose, ul blas.Uplo, t blas.Transpose, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta S, c []T, ldc int) {
-	if !r.syrk.TooSmall(r.flops(n, n, k)) && (update[T, S]{
+	if r.syrk.weighs(alpha != 0, r.flops(n, n, k)) && (update[T, S]{
 		r: r, twice: host, mirror: mirror, alpha: alpha, beta: beta,
 		a: general(t, n, k, a, lda), b: general(t, n, k, b, ldb), c: triangle(ul, blas.NoTrans, n, c, ldc),
 	}).offloaded() {
@@ -74,7 +74,7 @@ func (u update[T, S]) cost() Cost {
 	n, k := u.a.Rows, u.products()*u.a.Cols
 	flops := u.r.flops(n, n, k) / 2
 	return Cost{
-		Shape: kernels.Shape{M: n, N: n, K: k, Batch: 1}, Flops: flops, Padding: flops,
+		Shape: kernels.Shape{M: n, N: n, K: k, Batch: 1}, Flops: flops, Triangle: true, Padding: flops,
 		Bytes: float64(u.products()*u.a.Bytes() + traffic(u.c, u.beta != 0)), HostTasks: 1,
 	}
 }

@@ -19,6 +19,11 @@ type task interface {
 	onHost()
 }
 
+// weighs reports whether a call is worth making into a task, to compare its costs.
+func (r *Route) weighs(multiplies bool, flops float64) bool {
+	return !r.TooSmall(flops) && (multiplies || r.always)
+}
+
 // offload does t on the device, and leaves to gonum whatever is not done when an error comes.
 func (r *Route) offload(t task) {
 	if err := r.inTiles(t); err != nil {

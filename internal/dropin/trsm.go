@@ -12,7 +12,7 @@ type trxmFunc[T kernels.Scalar] func(_ native, s blas.Side, ul blas.Uplo, tA bla
 // trxm is trmm and trsm.
 func trxm[T kernels.Scalar](r *routes[T], host trxmFunc[T], do action, s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha T, a []T, lda int, b []T, ldb int) {
 	route := choose(do, r.trmm, r.trsm)
-	if order, _ := side[T](s).shape(m, n); !route.TooSmall(r.flops(m, n, order)/2) && validSide(s) && validDiag(d) &&
+	if order, _ := side[T](s).shape(m, n); route.weighs(alpha != 0, r.flops(m, n, order)/2) && validSide(s) && validDiag(d) &&
 		(triangular[T]{r, host, do, side[T](s), d, alpha, triangle(ul, tA, order, a, lda), general(blas.NoTrans, m, n, b, ldb)}).offloaded(route) {
 		return
 	}
@@ -46,7 +46,10 @@ func (t triangular[T]) offloaded(r *Route) bool {
 func (t triangular[T]) cost() Cost {
 	s := kernels.Shape{M: t.b.Rows, N: t.b.Cols, K: t.a.Rows, Batch: 1}
 	flops := t.r.flops(s.M, s.N, s.K) / 2
-	return Cost{Shape: s, Flops: flops, Padding: flops, Chain: choose(t.do, 0, s.K), Bytes: float64(t.a.Bytes() + traffic(t.b, true)), HostTasks: 1}
+	return Cost{
+		Shape: s, Flops: flops, Triangle: true, Padding: flops, Chain: choose(t.do, 0, s.K),
+		Bytes: float64(t.a.Bytes() + traffic(t.b, true)), HostTasks: 1,
+	}
 }
 
 // fits leaves room for a copy of b, without which a product cannot work in place.

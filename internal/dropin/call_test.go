@@ -94,10 +94,7 @@ type style struct {
 	only  int   // If set, make this many calls, with flags drawn at random.
 }
 
-var (
-	everyKind = style{least: 60, sizes: []int{0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 8, 9, 16, 17, 33, 70}}
-	oneSmall  = style{only: 1, sizes: []int{5, 7, 9}, busy: true}
-)
+var oneSmall = style{only: 1, sizes: []int{5, 7, 9}, busy: true}
 
 // calls yields seeded calls of m.
 func (m method) calls(s style) func(yield func(*call) bool) {

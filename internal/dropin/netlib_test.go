@@ -21,7 +21,8 @@ import (
 func TestAgainstTheReferenceBLAS(t *testing.T) {
 	reference := netlib(t)
 	devtest.Devices(t, func(t *testing.T, d *device.Device) {
-		impl, style := through(NewBLAS(d, Always)), everyKind
+		impl := through(NewBLAS(d, Always))
+		style := style{least: 60, sizes: []int{0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 8, 9, 16, 17, 33, 70}}
 		if d.Info().Kind == device.Host { // The gonum route, whose faults hide in single combinations of flags and factors.
 			style.least = 500
 		}

@@ -1,75 +1,51 @@
 package fft
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/clnum/clnum/internal/dft"
-	"github.com/clnum/clnum/internal/engine"
 	kernel "github.com/clnum/clnum/kernels/fft"
 )
 
-// noLimit lies beyond every position, and leaves a kernel room to add to it.
-const noLimit = 1 << 62
-
-// store is one of the buffers that passes read and write.
-type store int
-
-const (
-	source store = iota
-	destination
-	scratchA
-	scratchB
-	stores
-)
-
-// perAxis holds a number for each axis of a view.
-type perAxis = [engine.MaxRank]int
-
-// job is the transform of one axis, from the source or the destination to the destination.
-type job struct {
-	rank, axis int
-	shape      perAxis
-	strides    [stores]perAxis
-	from       store
-	staging    kernel.Staging
-}
-
-// link is a pass with the buffers and tables that it uses.
-type link struct {
-	kernel.Pass
-	from, to          store
-	inTable, outTable tableKey
-	loops             []dimension // The batch dimensions that are beyond the kernel, and take a launch each.
-}
-
-// dimension is a batch dimension of a pass.
-type dimension struct {
-	count, in, out int
-	index          bool
-}
-
-// stage is a pass of a transform of length done·radix·left, after passes whose lengths multiply to done.
-type stage struct{ done, radix, left int }
-
-// chain returns the passes that do the job with v, and the elements that each scratch buffer must hold.
+// chain returns the passes that do the job with v.
 //
-// A length that is too long for one pass is split in Stockham's way: every pass but the last multiplies by twiddles
-// and reorders, so it cannot work in place, and no pass is spent on a transpose.
-func (j job) chain(v kernel.Variant) (links []link, scratch int) {
-	n := j.shape[j.axis]
-	length := passedLength(n)
-	scratch = j.layScratch(length)
-	stages := j.stages(v, length)
-	if length == n {
-		return j.transform(stages, j.from, destination, tableKey{}, tableKey{}), scratch
+// Where one pass cannot take a job whole, sweeps do its steps, and plain complex transforms run between them.
+func (j job) chain(v kernel.Variant) []link {
+	if j.overlapAdd {
+		return []link{j.sweep(kernel.OverlapAdd)}
 	}
-	weights, spectrum := tableKey{kind: chirpWeights, n: n}, tableKey{kind: chirpSpectrum, n: n}
-	links = j.transform(stages, j.from, scratchA, weights, spectrum)
-	return append(links, j.transform(stages, scratchA, destination, tableKey{}, weights)...), scratch
+	if whole := j.whole(); passedLength(j.Length()) == j.Length() && v.Takes(&whole.Pass) {
+		return []link{whole}
+	}
+	var links []link
+	middle := j.scratch(staged, j.Length())
+	inner := job{Transform: kernel.Transform{Points: j.Length()}, rank: j.rank, axis: j.axis, shape: j.shape, scale: 1}
+	plain := func(to, from side) {
+		inner.in, inner.out, inner.inPlace = from, to, from.store == to.store || j.inPlace && to.store != staged && from.store != staged
+		links = append(links, inner.plain(v, j.spare(&inner))...)
+	}
+
+	from, direct := j.asComplex(j.in)
+	if !direct || j.window != nil {
+		load := j
+		load.out, load.scale, load.filter = middle, 1, side{}
+		links, from = append(links, load.sweep(kernel.Load)), middle
+	}
+	if j.filtered() {
+		plain(middle, from)
+		filter := j
+		filter.in, filter.out = middle, middle
+		links, from = append(links, filter.sweep(kernel.Filter)), middle
+	}
+	if to, direct := j.asComplex(j.out); direct {
+		inner.scale = j.scale
+		plain(to, from)
+		return links
+	}
+	plain(middle, from)
+	j.in, j.filter, j.window = middle, side{}, nil
+	return append(links, j.sweep(kernel.Store))
 }
 
-// passedLength returns the length that passes transform for an axis of length n: n itself, or Bluestein's.
+// passedLength returns the length that passes transform for a complex transform of length n: n itself, or Bluestein's.
 func passedLength(n int) int {
 	if dft.LargestPrime(n) > kernel.LargestPrime {
 		return dft.ChirpLength(n)
@@ -77,124 +53,109 @@ func passedLength(n int) int {
 	return n
 }
 
-// layScratch makes the scratch buffers dense, with their axes in the destination's order, and returns their size.
-func (j *job) layScratch(length int) int {
-	size := 1
-	for _, axis := range j.innermostFirst() {
-		j.strides[scratchA][axis], j.strides[scratchB][axis] = size, size
-		if axis == j.axis {
-			size *= length
-		} else {
-			size *= j.shape[axis]
-		}
+// isAligned reports whether every signal in d is real, and lies as a complex one of half the length would.
+func (j *job) isAligned(d side) bool {
+	aligned := j.Parts(d.Step) == 1 && d.strides[j.axis] == 1 && d.offset%2 == 0
+	for axis, stride := range d.strides[:j.rank] {
+		aligned = aligned && (axis == j.axis || stride%2 == 0)
 	}
-	return size
+	return aligned
 }
 
-// innermostFirst orders the axes by their strides in the destination.
-func (j *job) innermostFirst() []int {
-	axes := make([]int, j.rank)
-	for axis := range axes {
-		axes[axis] = axis
+// inPairs returns the memory of d as plain complex elements, if it has room for the job's complex signals.
+func (j *job) inPairs(d side) (pairs side, ok bool) {
+	if j.Parts(d.Step) == 2 {
+		return d.with(kernel.NoStep), !d.Bounded() && j.Count(d.Step) >= j.Length()
 	}
-	slices.SortStableFunc(axes, func(a, b int) int {
-		return cmp.Compare(abs(j.strides[destination][a]), abs(j.strides[destination][b]))
-	})
-	return axes
+	pairs = side{store: d.store, offset: d.offset / 2, size: d.size}
+	for axis, stride := range d.strides {
+		pairs.strides[axis] = stride / 2
+	}
+	pairs.strides[j.axis] = 1
+	return pairs, d.Aligned && !d.Bounded() && j.Points >= 2*j.Length()
 }
 
-// stages splits a transform into the passes that v wants.
-func (j *job) stages(v kernel.Variant, length int) []stage {
-	whole := j.link(stage{1, length, 1}, j.from, destination, false)
-	var stages []stage
-	done := 1
-	for _, radix := range v.Split(&whole.Pass) {
-		stages = append(stages, stage{done, radix, length / done / radix})
-		done *= radix
-	}
-	return stages
+// asComplex returns d as a plain complex side, if its step does nothing more than that.
+func (j *job) asComplex(d side) (side, bool) {
+	pairs, ok := j.inPairs(d)
+	return pairs, ok && (j.Kind == kernel.Complex || j.Kind == kernel.Fourier && d.Step == kernel.Samples)
 }
 
-// transform returns the passes of one transform, which weighs its input and output if it is given tables.
-func (j *job) transform(stages []stage, from, to store, inWeights, outWeights tableKey) []link {
-	links := make([]link, len(stages))
-	last := len(stages) - 1
-	// The last pass can work in place, if the buffer that it writes may take partial results. With weights, the
-	// destination is too short for them.
-	roomy := to != destination || outWeights.kind == noTable && !j.staging.Scratch
-	for i, s := range stages {
-		next := scratchA
-		switch {
-		case i == last, i == last-1 && roomy && from != to:
-			next = to
-		case from == scratchA, to == scratchA && (last-i)%2 == 0:
-			next = scratchB
-		}
-		l := j.link(s, from, next, i < last || outWeights.kind != noTable)
-		if i == 0 && inWeights.kind != noTable {
-			l.In.Step, l.In.Limit, l.inTable = kernel.Weigh, inWeights.len(), inWeights
-		}
-		if i < last {
-			l.Out.Step, l.outTable = kernel.Twiddle, tableKey{kind: splitRoots, n: s.radix * s.left}
-			l.RootShift = dft.SplitShift(s.radix * s.left)
-		} else if outWeights.kind != noTable {
-			l.Out.Step, l.Out.Limit, l.outTable = kernel.Weigh, outWeights.len(), outWeights
-		}
-		links[i], from = l, next
+// scratch lays out signals of this length, with the axes in the order of the job's output.
+func (j *job) scratch(s store, length int) side {
+	shape := j.shape
+	shape[j.axis] = length
+	return dense(s, shape, j.out.order(j.rank))
+}
+
+// spare returns where the passes of a transform within j may keep partial results. Memory that the job already has is
+// preferred: the staged signals once they have been read, or the output before it is written.
+func (j *job) spare(inner *job) side {
+	if out, ok := j.inPairs(j.out); ok && inner.out.store == staged {
+		out.Conj = false
+		return out
 	}
+	if inner.in.store == staged && inner.out.store != staged {
+		return inner.in
+	}
+	return j.scratch(spareA, j.Length())
+}
+
+// plain returns the passes of a complex job that has no bounds and no filter.
+func (j job) plain(v kernel.Variant, spare side) []link {
+	n := j.Points
+	length := passedLength(n)
+	if length == n {
+		// A CPU does better with scratch memory, which stays in its cache from one chunk to the next.
+		spareFirst := j.inPlace || spare.store == spareA && v.Staging().Scratch
+		buffers := [2]side{j.out, spare}
+		if buffers[0].Conj = false; spareFirst {
+			buffers[0], buffers[1] = buffers[1], buffers[0]
+		}
+		return j.split(v, buffers)
+	}
+
+	// Bluestein's algorithm is a filter between two weighings.
+	weights, filter := tableKey{kind: chirpWeights, n: n}, tableKey{kind: chirpSpectrum, n: n}
+	j.Points = length
+	j.in.Step, j.in.Bounds = kernel.Weigh, kernel.Bounds{Limit: n}
+	j.out.Step, j.out.Bounds = kernel.Weigh, kernel.Bounds{Limit: n}
+	fused := j
+	fused.filter.Step, fused.filter.store, fused.filter.strides[j.axis] = kernel.Weigh, spectrum, 1
+	if whole := fused.whole(); v.Takes(&whole.Pass) {
+		whole.tables[inTable], whole.tables[filterTable], whole.tables[outTable] = weights, filter, weights
+		return []link{whole}
+	}
+	a, b := j.scratch(spareA, length), j.scratch(spareB, length)
+	there, back := j, j
+	there.out, there.scale, back.in = a.with(kernel.Weigh), 1, a
+	links := there.split(v, [2]side{a, b})
+	links[0].tables[inTable], links[len(links)-1].tables[outTable] = weights, filter
+	links = append(links, back.split(v, [2]side{b, a})...)
+	links[len(links)-1].tables[outTable] = weights
 	return links
 }
 
-// link returns the pass for a stage, with no steps. For q below done and p below left, it transforms the elements
-// q + done·(p + left·e) into the bins q + done·(radix·p + e). If indexed, the index is p, or q in the last pass.
-func (j *job) link(s stage, from, to store, indexed bool) link {
-	in, out := j.strides[from][j.axis], j.strides[to][j.axis]
-	dims := []dimension{
-		{count: s.done, in: in, out: out, index: indexed && s.left == 1},
-		{count: s.left, in: s.done * in, out: s.done * s.radix * out, index: indexed && s.left > 1},
-	}
-	for axis, extent := range j.shape[:j.rank] {
-		if axis != j.axis {
-			dims = append(dims, dimension{count: extent, in: j.strides[from][axis], out: j.strides[to][axis]})
+// split returns the passes that v wants for a smooth length. They write their partial results to the two buffers in
+// turn.
+//
+// A length that is too long for one pass is split in Stockham's way: every pass but the last multiplies by twiddles
+// and reorders, so it cannot work in place, and no pass is spent on a transpose.
+func (j job) split(v kernel.Variant, buffers [2]side) (links []link) {
+	whole := j.whole()
+	done, from := 1, j.in
+	for i, radix := range v.Split(&whole.Pass) {
+		s, pass := stage{done, radix, j.Points / done / radix}, j
+		if pass.in = from; s.left > 1 {
+			from = buffers[i%2]
+			pass.out, pass.scale = from.with(kernel.Twiddle), 1
 		}
-	}
-	dims = simplify(dims)
-
-	l := link{from: from, to: to, Pass: kernel.Pass{
-		Length: s.radix, Span: s.done * s.left, IndexDim: -1, Counts: [...]int{1, 1, 1, 1},
-		In:  kernel.End{Stride: s.done * s.left * in, Limit: noLimit},
-		Out: kernel.End{Stride: s.done * out, Limit: noLimit},
-	}}
-	if len(dims) > kernel.BatchDims {
-		if i := slices.IndexFunc(dims, func(d dimension) bool { return d.index }); i >= kernel.BatchDims {
-			dims[i], dims[kernel.BatchDims-1] = dims[kernel.BatchDims-1], dims[i]
+		l := pass.link(s)
+		if s.left > 1 {
+			roots := dft.Circle(radix * s.left)
+			l.tables[outTable], l.RootShift = tableKey{kind: splitRoots, roots: roots}, dft.SplitShift(roots.Count)
 		}
-		dims, l.loops = dims[:kernel.BatchDims], dims[kernel.BatchDims:]
+		links, done = append(links, l), done*radix
 	}
-	for i, d := range dims {
-		l.Counts[i], l.In.Batch[i], l.Out.Batch[i] = d.count, d.in, d.out
-		if d.index {
-			l.IndexDim = i
-		}
-	}
-	return l
+	return links
 }
-
-// simplify orders dimensions with the closest signals first, and merges those that step as one.
-func simplify(dims []dimension) []dimension {
-	dims = slices.DeleteFunc(dims, func(d dimension) bool { return d.count == 1 })
-	closest := func(d dimension) int { return min(abs(cmp.Or(d.in, d.out)), abs(d.out)) }
-	slices.SortFunc(dims, func(a, b dimension) int {
-		return cmp.Or(cmp.Compare(closest(a), closest(b)), cmp.Compare(abs(a.out), abs(b.out)))
-	})
-	for i := len(dims) - 1; i > 0; i-- {
-		inner, outer := &dims[i-1], dims[i]
-		if !inner.index && !outer.index && outer.in == inner.count*inner.in && outer.out == inner.count*inner.out {
-			inner.count *= outer.count
-			dims = slices.Delete(dims, i, i+1)
-		}
-	}
-	return dims
-}
-
-func abs(x int) int { return max(x, -x) }

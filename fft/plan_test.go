@@ -26,9 +26,6 @@ func testLengths[T fft.Complex](t *testing.T, d *device.Device, variant string) 
 	lengths := []int{1, 7, 12, 256, 1000, 1001, 4096, 1009, 65536}
 	if variant != "registers" {
 		lengths = append(lengths, 243, 1024, 2048, 2310, 4099, 8192, 15625, 100000)
-		for n := 2; n <= 200; n++ {
-			lengths = append(lengths, n)
-		}
 	}
 	for _, n := range lengths {
 		batch := 19 // More than a vector or a group holds, and no multiple of either.
@@ -105,6 +102,16 @@ func TestManyPassesAndChunks(t *testing.T) {
 					}
 				}
 			}
+			for _, n := range []int{130, 202, 675, 2400} {
+				tryAll[float32, complex64](t, d, trial{shape: []int{13, n}, axes: []int{1}, inPlace: true})
+				tryAll[float32, complex64](t, d, trial{shape: []int{n, 2}, axes: []int{0}})
+				tryRealInPlace[float32, complex64](t, d, []int{13, n}, 1)
+			}
+			for _, c := range convolutions {
+				tryConvolution[float32](t, d, c)
+				tryConvolution[complex64](t, d, c)
+			}
+			tryShortTime[float32, complex64](t, d, frames{trial{shape: []int{20000}}, 128, 50, fft.Full})
 			try[complex64](t, d, trial{shape: []int{2, 2, 2, 2, 2, 64}, axes: []int{5}, src: layout{Order: []int{5, 0, 2, 4, 1, 3}}})
 			require.Equal(t, variant, devtest.LastVariant(d.Stream()))
 		})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/fft"
 	"github.com/clnum/clnum/internal/devtest"
 	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/internal/scalars"
@@ -34,24 +36,49 @@ func drawLayout(t *rapid.T, axes []int) layout {
 	}
 }
 
-// Jobs stay small, so that the general kernels serve them and no case needs a program of its own.
+// drawTrial keeps jobs small, so that the general kernels serve them and no case needs a program of its own.
+func drawTrial(t *rapid.T, longest, elements int) (c trial) {
+	var axes []int
+	for axis := range rapid.IntRange(1, 6).Draw(t, "rank") {
+		length := rapid.IntRange(1, min(longest, elements/product(c.shape))).Draw(t, "length")
+		c.shape, axes = append(c.shape, length), append(axes, axis)
+	}
+	c.axes = rapid.SliceOfNDistinct(rapid.SampledFrom(axes), 1, len(axes), rapid.ID).Draw(t, "axes")
+	c.src, c.dst = drawLayout(t, axes), drawLayout(t, axes)
+	c.inPlace, c.inverse = rapid.Bool().Draw(t, "in place"), rapid.Bool().Draw(t, "inverse")
+	return c
+}
+
 func TestAnyShapeAxesAndViews(t *testing.T) {
 	devtest.Devices(t, func(t *testing.T, d *device.Device) {
 		rapid.Check(t, func(t *rapid.T) {
-			var c trial
-			var axes []int
-			for axis := range rapid.IntRange(1, 6).Draw(t, "rank") {
-				longest := min(600, 20000/product(c.shape))
-				c.shape, axes = append(c.shape, rapid.IntRange(1, longest).Draw(t, "length")), append(axes, axis)
-			}
-			c.axes = rapid.SliceOfNDistinct(rapid.SampledFrom(axes), 1, len(axes), rapid.ID).Draw(t, "axes")
-			c.src, c.dst = drawLayout(t, axes), drawLayout(t, axes)
-			c.inPlace, c.inverse = rapid.Bool().Draw(t, "in place"), rapid.Bool().Draw(t, "inverse")
-			if d.Info().Float64 && rapid.Bool().Draw(t, "double") {
-				try[complex128](t, d, c)
+			if c := drawTrial(t, 600, 5000); d.Info().Float64 && rapid.Bool().Draw(t, "double") {
+				tryAll[float64, complex128](t, d, c)
 			} else {
-				try[complex64](t, d, c)
+				tryAll[float32, complex64](t, d, c)
 			}
+		})
+	})
+}
+
+func TestAnyConvolution(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		rapid.Check(t, func(t *rapid.T) {
+			c := convolution{trial: drawTrial(t, 1500, 3000), mode: fft.Mode(rapid.IntRange(0, 3).Draw(t, "mode"))}
+			c.axes = c.axes[:min(3, len(c.axes))]
+			for axis, n := range c.shape {
+				lengths := rapid.SampledFrom([]int{1, max(n, 2)})
+				if slices.Contains(c.axes, axis) {
+					longest := 20 / len(c.axes)
+					if c.mode == fft.Valid || c.mode == fft.Circular {
+						longest = min(longest, n)
+					}
+					lengths = rapid.IntRange(1, longest)
+				}
+				c.filter = append(c.filter, lengths.Draw(t, "filter"))
+			}
+			tryConvolution[float32](t, d, c)
+			tryConvolution[complex64](t, d, c)
 		})
 	})
 }

@@ -2,6 +2,7 @@ package fft
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/internal/engine"
@@ -13,10 +14,13 @@ type tableKind int
 
 const (
 	noTable tableKind = iota
+	allRoots
 	splitRoots
+	windowWeights
 	chirpWeights
 	chirpSpectrum
 	stockhamTwiddles
+	stockhamTwiddlesTwice
 	inPlaceTwiddles
 	inPlaceOrder
 )
@@ -26,14 +30,7 @@ type tableKey struct {
 	kind    tableKind
 	n       int
 	radices uint64 // For the tables of a kernel's stages.
-}
-
-// len returns the length of a table of weights.
-func (k tableKey) len() int {
-	if k.kind == chirpSpectrum {
-		return dft.ChirpLength(k.n)
-	}
-	return k.n
+	roots   dft.Progression
 }
 
 // tables holds a plan's constants on its device. It is not safe for concurrent use.
@@ -53,13 +50,17 @@ func (t *tables) close() {
 	}
 }
 
-// ofStep returns the table of a fused step, which is nil if it has none.
-func (t *tables) ofStep(key tableKey) (*engine.Buffer, error) {
+// ofStep returns the table of a fused step, which is nil if it has none. A plan has one window at most.
+func (t *tables) ofStep(key tableKey, window []float64) (*engine.Buffer, error) {
 	var err error
 	switch {
 	case key.kind == noTable || t.buffers[key] != nil:
 	case key.kind == splitRoots:
-		err = t.add(key, dft.NewSplitRoots(key.n).Table)
+		err = t.add(key, key.roots.Split().Table)
+	case key.kind == allRoots:
+		err = t.add(key, key.roots.Roots())
+	case key.kind == windowWeights:
+		err = t.keep(key)(uploadAs(t.dev, t.typ.IsDouble(), window))
 	default:
 		err = t.addChirp(key.n)
 	}
@@ -82,10 +83,13 @@ func (t *tables) addChirp(n int) error {
 
 // ofKernel returns the tables of k's stages. order is nil unless they work in place.
 func (t *tables) ofKernel(k *kernel.Kernel) (twiddles, order *engine.Buffer, err error) {
-	key := tableKey{stockhamTwiddles, k.Length, k.PackedRadices()}
+	key := tableKey{kind: stockhamTwiddles, n: k.Length, radices: k.PackedRadices()}
+	if k.Backwards {
+		key.kind = stockhamTwiddlesTwice
+	}
 	if k.InPlace {
 		key.kind = inPlaceTwiddles
-		orderKey := tableKey{inPlaceOrder, key.n, key.radices}
+		orderKey := tableKey{kind: inPlaceOrder, n: key.n, radices: key.radices}
 		if t.buffers[orderKey] == nil {
 			if err := t.keep(orderKey)(upload(t.dev, k.Order())); err != nil {
 				return nil, nil, err
@@ -100,7 +104,7 @@ func (t *tables) ofKernel(k *kernel.Kernel) (twiddles, order *engine.Buffer, err
 }
 
 func (t *tables) add(key tableKey, values []complex128) error {
-	return t.keep(key)(uploadAs(t.dev, t.typ, values))
+	return t.keep(key)(uploadAs(t.dev, t.typ.IsDouble(), interleaved(values)))
 }
 
 // keep returns a function that takes the results of an upload.
@@ -114,16 +118,25 @@ func (t *tables) keep(key tableKey) func(engine.View, error) error {
 	}
 }
 
-// uploadAs rounds values to the complex type typ and uploads them.
-func uploadAs(dev *engine.Device, typ kernels.Type, values []complex128) (engine.View, error) {
-	if typ == kernels.Complex128 {
+// interleaved returns the parts of complex values, in their own memory.
+func interleaved(values []complex128) []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(values))), 2*len(values))
+}
+
+// uploadAs uploads values, rounded to float32 unless double.
+func uploadAs(dev *engine.Device, double bool, values []float64) (engine.View, error) {
+	if double {
 		return upload(dev, values)
 	}
-	rounded := make([]complex64, len(values))
-	for i, z := range values {
-		rounded[i] = complex64(z)
+	return upload(dev, converted[float32](values))
+}
+
+func converted[To, From Real](values []From) []To {
+	out := make([]To, len(values))
+	for i, v := range values {
+		out[i] = To(v)
 	}
-	return upload(dev, rounded)
+	return out
 }
 
 func upload[T kernels.Element](dev *engine.Device, values []T) (engine.View, error) {

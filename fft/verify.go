@@ -9,9 +9,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/cmplxs"
+	"gonum.org/v1/gonum/floats"
 
-	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 	kernel "github.com/clnum/clnum/kernels/fft"
@@ -19,11 +18,11 @@ import (
 
 // verify returns an error unless the kernel of l, which is built from program, gives a known answer. Each program is
 // tried once on a device.
-func verify(dev *engine.Device, typ kernels.Type, l launch, program kernels.Program) error {
+func verify(dev *engine.Device, l launch, program kernels.Program) error {
 	type key struct{ kernel *engine.Kernel }
 	type verdict struct{ err error }
 	v, err := engine.Memo(dev, key{l.kernel}, func() (verdict, error) {
-		err := knownAnswer(dev, typ, l)
+		err := knownAnswer(dev, l)
 		if err == nil || errors.Is(err, engine.ErrOutOfMemory) { // A lack of memory says nothing about the kernel.
 			return verdict{}, err
 		}
@@ -33,61 +32,67 @@ func verify(dev *engine.Device, typ kernels.Type, l launch, program kernels.Prog
 	return cmp.Or(err, v.err)
 }
 
-// knownAnswer runs the kernel of l on two groups of contiguous signals. Every index is 0 and every table entry 1, so
-// that the steps change nothing but the conjugation.
-func knownAnswer(dev *engine.Device, typ kernels.Type, l launch) error {
-	n, signals := l.Length, l.signalsPerGroup+1
+// knownAnswer runs the kernel of l on two groups of contiguous signals, and compares it with the host. Every index is 0
+// and every weight 1, so that weighing and twiddling change nothing but the conjugation.
+func knownAnswer(dev *engine.Device, l launch) error {
+	pitch, signals := l.Points+l.Points%2, l.signalsPerGroup+1
+	sideFor := func(s store, end kernel.End) side {
+		return side{store: s, strides: perAxis{pitch, 1}, Access: kernel.Access{Step: end.Step, Bounds: kernel.Bounds{Limit: l.Points}}}
+	}
+	j := job{
+		Transform: l.Transform, rank: 2, axis: 1, shape: perAxis{signals}, scale: 1, window: l.window,
+		in: sideFor(source, l.In), out: sideFor(destination, l.Out),
+		filter: side{store: spectrum, strides: perAxis{0, 1}, Access: l.Filter.Access},
+	}
 	random := rand.New(rand.NewPCG(1, 1))
-	want := make([]complex128, n*signals)
-	for i := range want {
-		want[i] = complex(float64(random.IntN(255)-127), float64(random.IntN(255)-127))
+	var data hostMemory[float64]
+	data[source], data[destination] = make([]float64, 2*pitch*signals), make([]float64, 2*pitch*signals)
+	for i := range data[source] {
+		data[source][i] = float64(random.IntN(255) - 127)
 	}
-	data, err := uploadAs(dev, typ, want)
-	if err != nil {
-		return err
-	}
-	defer data.Buf.Close()
-	ones, err := uploadAs(dev, typ, slices.Repeat([]complex128{1}, n+1))
-	if err != nil {
-		return err
-	}
-	defer ones.Buf.Close()
+	data[spectrum] = slices.Repeat([]float64{1, 0}, l.Points+1)
 
-	pass := kernel.Pass{Length: n, Counts: [...]int{signals, 1, 1, 1}, IndexDim: -1, Span: 1}
-	pass.In = kernel.End{Stride: 1, Batch: [kernel.BatchDims]int{n}, Step: l.In.Step, Limit: n}
-	pass.Out = pass.In
-	pass.Out.Step, pass.Out.Conj = l.Out.Step, l.Out.Step == kernel.Weigh
-	l.inValues, l.outValues = ones.Buf, ones.Buf
-	if err := l.run(dev.Utility(), data.Buf, data.Buf, pass, nil); err != nil {
+	var m memory
+	var result engine.View
+	for _, s := range [...]store{source, spectrum, destination} {
+		var err error
+		if result, err = uploadAs(dev, l.double, data[s]); err != nil {
+			return err
+		}
+		defer result.Buf.Close()
+		m.buffers[s] = result.Buf
+	}
+	if l.values[outTable], l.values[filterTable] = m.buffers[spectrum], nil; !l.Windowed {
+		l.values[inTable] = m.buffers[spectrum]
+	}
+	l.from, l.to = j.in, j.out
+	pass := j.whole().Pass
+	pass.Out.Conj = l.Out.Step == kernel.Weigh
+	pass.IndexDim = -1
+	if err := l.run(dev.Utility(), &m, pass, nil); err != nil {
 		return err
 	}
-	got, err := download(dev, data)
+	got, err := download(dev, result)
 	if err != nil {
 		return err
 	}
 
-	transform := dft.New(n)
-	for signal := range slices.Chunk(want, n) {
-		transform.Forward(signal)
-	}
+	newHost[float64]().bind(j).run(&data)
 	// The reference has an error of its own, hence twice the bound.
-	bound := 2 * (2*math.Log2(float64(n)) + 4) * typ.Roundoff()
-	if e := cmplxs.Distance(got, want, 2) / cmplxs.Norm(want, 2); math.IsNaN(e) || e > bound {
+	bound := 2 * (2*math.Log2(float64(l.Points)) + 4) * result.Buf.Type.Roundoff()
+	if e := floats.Distance(got, data[destination], 2) / floats.Norm(data[destination], 2); math.IsNaN(e) || e > bound {
 		return fmt.Errorf("its error is %.2g, and the bound %.2g", e, bound)
 	}
 	return nil
 }
 
-// download returns a complex array in float64.
-func download(dev *engine.Device, v engine.View) ([]complex128, error) {
-	wide := make([]complex128, v.Len())
-	if v.Buf.Type == kernels.Complex128 {
+// download returns a real array in float64.
+func download(dev *engine.Device, v engine.View) ([]float64, error) {
+	if v.Buf.Type.IsDouble() {
+		wide := make([]float64, v.Len())
 		return wide, dev.Utility().Read(engine.Flat(wide), v)
 	}
-	narrow := make([]complex64, v.Len())
+	narrow := make([]float32, v.Len())
 	err := dev.Utility().Read(engine.Flat(narrow), v)
-	for i, z := range narrow {
-		wide[i] = complex128(z)
-	}
-	return wide, err
+	return converted[float64](narrow), err
 }

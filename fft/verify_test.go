@@ -20,17 +20,24 @@ func TestVerifyTellsRightFromWrong(t *testing.T) {
 	defer tables.close()
 
 	for _, c := range []struct {
-		in, out kernel.Step
-		broken  bool
+		kind     kernel.Kind
+		in, out  kernel.Step
+		filtered bool
+		broken   bool
 	}{
 		{in: kernel.Weigh, out: kernel.Twiddle},
-		{out: kernel.Weigh},
-		{broken: true},
+		{in: kernel.Weigh, out: kernel.Weigh, filtered: true},
+		{kind: kernel.Fourier, in: kernel.Samples, out: kernel.Bins},
+		{kind: kernel.Type2, in: kernel.Bins, out: kernel.Samples, broken: true},
 	} {
-		l := link{Pass: kernel.Pass{
-			Length: 64, Counts: [...]int{100, 3, 1, 1},
-			In: kernel.End{Stride: 100, Step: c.in}, Out: kernel.End{Stride: 1, Step: c.out},
-		}}
+		j := job{
+			Transform: kernel.Transform{Kind: c.kind, Points: 64}, rank: 2, axis: 1, shape: perAxis{100},
+			in: side{strides: perAxis{1, 100}}.with(c.in), out: side{strides: perAxis{64, 1}}.with(c.out),
+		}
+		if c.filtered {
+			j.filter.Step = kernel.Weigh
+		}
+		l := j.whole()
 		k, err := kernel.NewVariant(dev.Target, typ, &choices[0]).Kernel(&l.Pass)
 		require.NoError(t, err)
 		if c.broken {
@@ -39,13 +46,13 @@ func TestVerifyTellsRightFromWrong(t *testing.T) {
 		ready, err := newLaunch(&tables, l, &k)
 		require.NoError(t, err)
 
-		if err = verify(dev, typ, ready, k.Program); c.broken {
+		if err = verify(dev, ready, k.Program); c.broken {
 			require.ErrorContains(t, err, "fails its check")
 		} else {
 			require.NoError(t, err)
 		}
 		launches := dev.Launches.Load()
-		require.Equal(t, err, verify(dev, typ, ready, k.Program))
+		require.Equal(t, err, verify(dev, ready, k.Program))
 		require.Equal(t, launches, dev.Launches.Load(), "the verdict is kept")
 	}
 }

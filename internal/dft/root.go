@@ -60,36 +60,44 @@ func sincosOctant(num, den float64) (sin, cos float64) {
 	return sin, cosHead + (cosLow - xLow*sin + square*square*cosTail)
 }
 
-// Roots returns Root(k, n) for every k below n.
-func Roots(n int) []complex128 {
-	roots := make([]complex128, n)
+// Progression is the roots Root(Start + k·Step, Order), for k below Count.
+type Progression struct{ Order, Start, Step, Count int }
+
+// Circle returns the progression of all n-th roots.
+func Circle(n int) Progression { return Progression{Order: n, Step: 1, Count: n} }
+
+// Roots returns every root of p.
+func (p Progression) Roots() []complex128 {
+	roots := make([]complex128, p.Count)
 	for k := range roots {
-		roots[k] = Root(k, n)
+		roots[k] = Root(p.Start+k*p.Step, p.Order)
 	}
 	return roots
 }
 
-// SplitRoots holds the n-th roots of unity in about 2√n entries: Root(k, n) is the product of
+// Roots returns Root(k, n) for every k below n.
+func Roots(n int) []complex128 { return Circle(n).Roots() }
+
+// SplitRoots holds a progression of n roots in about 2√n entries: root k is the product of
 // Table[k mod 2^Shift] and Table[2^Shift + k/2^Shift].
 type SplitRoots struct {
 	Table []complex128
 	Shift int
 }
 
-// SplitShift returns the Shift of NewSplitRoots(n).
+// SplitShift returns the Shift of a progression of n roots.
 func SplitShift(n int) int { return (bits.Len(uint(n)) + 1) / 2 }
 
-// NewSplitRoots tabulates the n-th roots of unity.
-func NewSplitRoots(n int) SplitRoots {
-	r := SplitRoots{Shift: SplitShift(n)}
-	for k := range 1 << r.Shift {
-		r.Table = append(r.Table, Root(k, n))
-	}
-	for k := 0; k < n; k += 1 << r.Shift {
-		r.Table = append(r.Table, Root(k, n))
-	}
-	return r
+// Split tabulates p in two parts.
+func (p Progression) Split() SplitRoots {
+	shift := SplitShift(p.Count)
+	fine := Progression{p.Order, p.Start, p.Step, 1 << shift}
+	coarse := Progression{p.Order, 0, p.Step << shift, (p.Count-1)>>shift + 1}
+	return SplitRoots{append(fine.Roots(), coarse.Roots()...), shift}
 }
+
+// NewSplitRoots tabulates the n-th roots of unity.
+func NewSplitRoots(n int) SplitRoots { return Circle(n).Split() }
 
 // At returns the k-th root, for 0 ≤ k < n.
 func (r SplitRoots) At(k int) complex128 {

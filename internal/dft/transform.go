@@ -26,12 +26,12 @@ func New(n int) Transform {
 	case LargestPrime(n) > gonumLargestPrime:
 		chirp := NewChirp(n)
 		m := len(chirp.Spectrum)
-		return &bluestein{Chirp: chirp, inner: New(m), work: newSlicePool(m)}
+		return &bluestein{Chirp: chirp, inner: New(m), work: newSlicePool[complex128](m)}
 	case n > gonumLongest:
 		rows := Split(n, gonumLongest)[0]
 		return &fourStep{
 			rows: rows, cols: n / rows, down: New(rows), along: New(n / rows),
-			roots: NewSplitRoots(n), work: newSlicePool(n),
+			roots: NewSplitRoots(n), work: newSlicePool[complex128](n),
 		}
 	default:
 		return &direct{plans: sync.Pool{New: func() any { return fourier.NewCmplxFFT(n) }}}
@@ -51,7 +51,7 @@ func (t *direct) Forward(x []complex128) {
 type bluestein struct {
 	Chirp
 	inner Transform
-	work  *slicePool
+	work  *slicePool[complex128]
 }
 
 func (t *bluestein) Forward(x []complex128) {
@@ -77,7 +77,7 @@ type fourStep struct {
 	rows, cols  int
 	down, along Transform
 	roots       SplitRoots
-	work        *slicePool
+	work        *slicePool[complex128]
 }
 
 func (t *fourStep) Forward(x []complex128) {
@@ -107,11 +107,11 @@ func (t *fourStep) Forward(x []complex128) {
 }
 
 // slicePool lends slices of one length.
-type slicePool struct{ pool sync.Pool }
+type slicePool[T float64 | complex128] struct{ pool sync.Pool }
 
-func newSlicePool(n int) *slicePool {
-	return &slicePool{sync.Pool{New: func() any { return new(make([]complex128, n)) }}}
+func newSlicePool[T float64 | complex128](n int) *slicePool[T] {
+	return &slicePool[T]{sync.Pool{New: func() any { return new(make([]T, n)) }}}
 }
 
-func (p *slicePool) get() *[]complex128  { return p.pool.Get().(*[]complex128) }
-func (p *slicePool) put(x *[]complex128) { p.pool.Put(x) }
+func (p *slicePool[T]) get() *[]T  { return p.pool.Get().(*[]T) }
+func (p *slicePool[T]) put(x *[]T) { p.pool.Put(x) }

@@ -23,6 +23,7 @@ type Buffer struct {
 	// Guarded by dev.mu. Closing clears both, so a stale view cannot reach a reused block.
 	block *block
 	host  []byte
+	twin  *Buffer // See [View.RealParts].
 }
 
 // Device returns the device that holds b.
@@ -51,6 +52,9 @@ func (b *Buffer) Close() {
 		b.dev.pool.takeBack(b.block)
 	}
 	b.block, b.host = nil, nil
+	if b.twin != nil {
+		b.twin.block, b.twin.host = nil, nil
+	}
 }
 
 // Alloc returns a row-major array for use on s. On an OpenCL device its

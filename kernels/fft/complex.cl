@@ -44,6 +44,9 @@ INLINE Complex times(Complex a, Complex b) {
 // -i·a
 INLINE Complex turned(Complex a) { return make_complex(a.im, -a.re); }
 
+INLINE Complex conjugate(Complex a) { return make_complex(a.re, -a.im); }
+INLINE Complex from_real(Lanes re) { return make_complex(re, (Lanes)(0)); }
+
 // a for sign 1, and its conjugate for sign -1.
 INLINE Complex signed_by(Complex a, real sign) { return make_complex(a.re, a.im * sign); }
 

@@ -9,25 +9,25 @@ const bankRowBytes = 128
 type layout struct{ pad, pitch int }
 
 // exchanges returns the layout that follows each stage, and the cells that hold any of them. Padding stays within
-// room bytes; the elements alone may not.
+// room bytes; the elements alone may not. The last stage of a transform has a layout only if mirror images are needed.
 func (c *crew) exchanges(cellBytes, room int) (layouts []layout, cells int) {
-	layouts, cells = make([]layout, len(c.radices)), 1
-	done := 1
-	for stage, radix := range c.radices[:len(c.radices)-1] {
-		layouts[stage] = c.bestLayout(stage, done, bankRowBytes/cellBytes, room/cellBytes)
-		cells = max(cells, c.slots*layouts[stage].pitch)
-		done *= radix
+	cells = 1
+	for i, s := range stagesOf(c.radices, c.filtered) {
+		writers, l := c.out, layout{}
+		if i == 0 {
+			writers = c.in
+		}
+		if s.next != 0 || c.mirrors {
+			l = c.bestLayout(s, writers, bankRowBytes/cellBytes, room/cellBytes)
+		}
+		layouts, cells = append(layouts, l), max(cells, c.slots*l.pitch)
 	}
 	return layouts, cells
 }
 
 // bestLayout tries small paddings, and returns the smallest of those with the fewest bank conflicts.
-func (c *crew) bestLayout(stage, done, banks, room int) layout {
-	block := done * c.radices[stage]
-	writers := c.out
-	if stage == 0 {
-		writers = c.in
-	}
+func (c *crew) bestLayout(s stage, writers form, banks, room int) layout {
+	done, block := s.done, s.done*s.radix
 	cost := func(l layout) int {
 		write := func(b int) int { return b/done*(block+l.pad) + b%done }
 		read := func(b int) int { return b + b/block*l.pad }

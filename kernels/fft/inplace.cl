@@ -4,7 +4,7 @@
 
 // twiddles holds the roots of the length. radices lists the stages, RADIX_BITS bits each, the first lowest.
 // order[k] is where the stages leave bin k.
-#define INPLACE_ARGUMENTS PASS_ARGUMENTS, __global const int *restrict order, const int length, const ulong radices
+#define INPLACE_ARGUMENTS PASS_ARGUMENTS, __global const int *restrict order, const ulong radices
 
 INLINE int first_radix(ulong radices) { return radices & ((1 << RADIX_BITS) - 1); }
 

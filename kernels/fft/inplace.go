@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/kernels"
@@ -20,7 +21,7 @@ func (s setting) inPlaceKernel(name string, length int, macros kernels.Params, f
 			radices = append(radices, r)
 		}
 	}
-	macros["BATCH_DIMS"], macros["RADIX_BITS"] = BatchDims, radixBits
+	macros["BATCH_DIMS"], macros["RADIX_BITS"], macros["LONG_LINES"] = BatchDims, radixBits, 0
 	text := newSource(s.typ, macros, radices)
 	cases := "#define RADIX_CASES"
 	for _, r := range radices {
@@ -43,7 +44,7 @@ func (s setting) inPlaceKernel(name string, length int, macros kernels.Params, f
 //	ACROSS   the longest pass across signals
 //	ITEMS    the largest group, where the device allows it
 //
-// CHUNK_KIB gives the [Staging].
+// CHUNK_KIB gives the [Staging], and SWEEP sizes a sweep.
 type general struct{ setting }
 
 func checkGeneral(t kernels.Target, typ kernels.Type, p kernels.Params) error {
@@ -56,18 +57,22 @@ func (v general) cells() int {
 	return min(v.params["LONGEST"], v.target.LocalMemory*3/4/v.typ.Size())
 }
 
+func (v general) Takes(whole *Pass) bool {
+	return len(v.Split(whole)) == 1 && (!whole.Filtered() || 2*whole.Length() <= v.cells())
+}
+
 func (v general) Split(whole *Pass) []int {
 	return splitEvenly(whole, v.cells(), min(v.cells(), v.params["ACROSS"]))
 }
 
 func (v general) Kernel(p *Pass) (Kernel, error) {
-	k := v.inPlaceKernel("fft/general", p.Length, kernels.Params{"LANES": 1, "CELLS": v.cells()},
-		"fft/item.cl", "fft/general.cl")
+	k := v.inPlaceKernel("fft/general", p.Length(), kernels.Params{"LANES": 1, "CELLS": v.cells()},
+		slices.Concat(itemFiles, []string{"fft/general.cl"})...)
 	// One group size for every length, because some runtimes compile anew for each.
 	k.GroupSize = floorPowerOfTwo(min(v.params["ITEMS"], v.target.MaxGroup))
 	// Few signals are spread over the compute units before any group takes a second.
 	share := ceilDiv(p.Signals(), max(1, v.target.ComputeUnits))
-	k.SignalsPerGroup = floorPowerOfTwo(min(k.GroupSize, v.cells()/p.Length, share))
+	k.SignalsPerGroup = floorPowerOfTwo(min(k.GroupSize, v.cells()/(p.Length()<<bit(p.Filtered())), share))
 	k.Extra = []int{k.SignalsPerGroup, bit(p.form(&p.In) == across), bit(p.form(&p.Out) == across)}
 	return k, nil
 }
@@ -81,6 +86,7 @@ func (v general) Kernel(p *Pass) (Kernel, error) {
 //	LAST        the length to aim at for the last of several passes, which writes that many streams at once
 //	CHUNK_KIB   the data, for each core, that goes through all passes together
 //	STREAM_KIB  the size of output, for each core, from which stores go past the caches
+//	SWEEP       sizes a sweep
 type lanes struct{ setting }
 
 func checkLanes(t kernels.Target, typ kernels.Type, p kernels.Params) error {
@@ -103,18 +109,22 @@ func (v lanes) cells() int {
 
 func (v lanes) cores() int { return max(1, v.target.ComputeUnits) }
 
+func (v lanes) Takes(whole *Pass) bool {
+	return whole.Length()<<bit(whole.Kind != Complex || whole.Filtered()) <= v.cells()
+}
+
 // Split takes no more passes than it must. The last is short, and fills whole vectors in the pass before if it can.
 func (v lanes) Split(whole *Pass) []int {
-	even := dft.Split(whole.Length, v.cells())
+	even := dft.Split(whole.Length(), v.cells())
 	if len(even) == 1 {
 		return even
 	}
 	for _, step := range [...]int{v.lanes(), 1} {
 		for last := ceilDiv(v.params["LAST"], step) * step; last < even[0]; last += step {
-			if whole.Length%last != 0 {
+			if whole.Length()%last != 0 {
 				continue
 			}
-			if earlier := dft.Split(whole.Length/last, v.cells()); len(earlier) < len(even) {
+			if earlier := dft.Split(whole.Length()/last, v.cells()); len(earlier) < len(even) {
 				return append(earlier, last)
 			}
 		}
@@ -128,11 +138,11 @@ func (v lanes) Staging() Staging {
 }
 
 func (v lanes) Kernel(p *Pass) (Kernel, error) {
-	k := v.inPlaceKernel("fft/lanes", p.Length,
+	k := v.inPlaceKernel("fft/lanes", p.Length(),
 		kernels.Params{"LANES": v.lanes(), "CELLS": v.cells(), "LEAF": v.params["LEAF_KIB"] << 10 / v.bundleBytes()},
-		"fft/lanes_memory.cl", "fft/lanes.cl")
+		"fft/lanes_memory.cl", "fft/real.cl", "fft/lanes.cl")
 	bundles := ceilDiv(p.Signals(), v.lanes())
-	run := max(1, min(v.params["RUN_KIB"]<<10/(p.Length*v.bundleBytes()), bundles/v.cores()))
+	run := max(1, min(v.params["RUN_KIB"]<<10/(p.Length()*v.bundleBytes()), bundles/v.cores()))
 	k.GroupSize, k.SignalsPerGroup = 1, run*v.lanes()
 	k.Extra = []int{run, bit(p.Written*v.typ.Size()>>10 >= v.params["STREAM_KIB"]*v.cores())}
 	return k, nil

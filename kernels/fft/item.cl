@@ -1,4 +1,5 @@
-// What the GPU kernels share: how a group's work-items divide its signals, and how one of them moves an element.
+// What the kernels with one signal to a work-item share: how a group divides its signals, and how real.cl reaches
+// them in global memory.
 
 // A work-item is number rank in the team that serves signal number slot of its group.
 typedef struct {
@@ -15,20 +16,63 @@ INLINE Seat take_seat(bool across, uint slots, uint team) {
   return seat;
 }
 
-INLINE Complex load_element(const Pass *pass, int step, __global const real2 *from,
-                                  __global const real2 *table, long position) {
-  if (step == STEP_WEIGH && position >= pass->in.limit) return zero();
-  const Complex x = signed_by(from_pair(*from), pass->in.sign);
-  return step == STEP_WEIGH ? weigh_in(x, from_pair(table[position])) : x;
+// A whole signal at one end of a pass. If bounded, only the elements in [from, to) exist.
+typedef struct {
+  __global real *at;
+  long stride;
+  Index from, to;
+  bool bounded, aligned;
+  real sign, scale;
+} Line;
+
+INLINE Line open_line(const Pass *pass, const End *end, __global const real2 *buffer, long start, long index) {
+  const long most = pass->points + 1;
+  const Line line = {(__global real *)buffer + start * parts_of(pass, end), end->stride,
+                     clamp(end->first - index, end->skip, most), clamp(end->limit - index, 0L, most),
+                     end->bounded, end->aligned && !end->bounded, end->sign, pass->scale};
+  return line;
 }
 
-// STEP_TWIDDLE is left to the caller, who may know a cheaper way to the root than looking it up.
-INLINE void store_element(const Pass *pass, int step, Complex x, __global real2 *to,
-                                __global const real2 *table, long position) {
-  if (step == STEP_WEIGH) {
-    if (position >= pass->out.limit) return;
-    x = weigh_out(x, from_pair(table[position]));
-  }
-  x = signed_by(x, pass->out.sign);
-  *to = (real2)(x.re, x.im);
+INLINE bool has(const Line *line, Index i) { return !line->bounded || (i >= line->from && i < line->to); }
+
+INLINE real read_real(const Line *line, Index i) { return has(line, i) ? line->at[i * line->stride] : 0; }
+
+INLINE void write_real(const Line *line, Index i, real x) {
+  if (has(line, i)) line->at[i * line->stride] = x * line->scale;
 }
+
+// Real elements 2j and 2j+1.
+INLINE Complex read_pair(const Line *line, Index j) {
+  if (line->aligned) return from_pair(((__global real2 *)line->at)[j]);
+  return make_complex(read_real(line, 2 * j), read_real(line, 2 * j + 1));
+}
+
+INLINE void write_pair(const Line *line, Index j, Complex z) {
+  if (line->aligned) {
+    ((__global real2 *)line->at)[j] = (real2)(z.re, z.im) * line->scale;
+  } else {
+    write_real(line, 2 * j, z.re);
+    write_real(line, 2 * j + 1, z.im);
+  }
+}
+
+// A line of complex bins is never bounded.
+INLINE Complex read_complex(const Line *line, Index k) {
+  return signed_by(from_pair(((__global real2 *)line->at)[k * line->stride]), line->sign);
+}
+
+INLINE void write_complex(const Line *line, Index k, Complex z) {
+  ((__global real2 *)line->at)[k * line->stride] = (real2)(z.re * line->scale, z.im * (line->scale * line->sign));
+}
+
+typedef struct {
+  __global const real2 *at;
+  long stride;
+} Filter;
+
+INLINE Filter open_filter(const Pass *pass, Place at) {
+  const Filter filter = {pass->filter.table + at.filter, pass->filter.stride};
+  return filter;
+}
+
+INLINE Complex read_filter(const Filter *filter, Index k) { return from_pair(filter->at[k * filter->stride]); }

@@ -6,6 +6,8 @@
 // runtime states its size, while that of a worker's stack is unknown. Every function that is given local memory must
 // be inlined: otherwise PoCL lets it work on a different copy of the array than the kernel does.
 //
+// Real steps and filters copy from one tile to another, so their signals are at most half as long.
+//
 // CELLS  the longest signal
 // LEAF   the most elements of a bundle that stay in the first-level cache
 
@@ -13,7 +15,7 @@
 #define FINE 16
 
 typedef struct {
-  Starts in, out, index;
+  Starts in, out, filter, index;
   long least_index, greatest_index;
 } Bundle;
 
@@ -24,12 +26,14 @@ static void find_bundle(Bundle *b, const Pass *pass, long first_signal) {
     const Place at = locate(pass, min(first_signal + l, pass->signals - 1));
     b->in.at[l] = at.in;
     b->out.at[l] = at.out;
+    b->filter.at[l] = at.filter;
     b->index.at[l] = at.index;
     b->least_index = min(b->least_index, at.index);
     b->greatest_index = max(b->greatest_index, at.index);
   }
   classify(&b->in);
   classify(&b->out);
+  classify(&b->filter);
   classify(&b->index);
 }
 
@@ -38,34 +42,61 @@ INLINE int count_below(long limit, long index, long span, int length) {
   return clamp((limit - index + span - 1) / span, 0L, (long)length);
 }
 
-// The weights of element e. All lanes are below the limit if whole.
-INLINE Complex weights(__global const real2 *table, const Bundle *b, long shift, long limit, bool whole) {
-  if (whole && b->index.same) return from_pair(table[b->least_index + shift]);
-  if (whole && b->index.adjacent) return load_adjacent(table + b->least_index + shift);
-  return gather(table + shift, &b->index, &b->index, shift, limit);
+typedef struct {
+  int from, to;
+} Range;
+
+// The elements that exist in all lanes, given the least and the greatest index; with those swapped, in any lane.
+INLINE Range range_of(const Pass *pass, const End *end, int count, long least, long greatest) {
+  Range range = {0, count};
+  if (end->bounded) {
+    range.from = max((int)end->skip, count_below(end->first, least, pass->span, count));
+    range.to = max(range.from, count_below(end->limit, greatest, pass->span, count));
+  }
+  return range;
 }
 
-INLINE void load_bundle(__local Complex *tile, int length, const Pass *pass, const Bundle *b,
-                        __global const real2 *src, __global const real2 *table) {
+INLINE bool holds(Range range, int e) { return e >= range.from && e < range.to; }
+
+// Runs a statement for each e below count that lies outside [from, to).
+#define EACH_OUTSIDE(e, from, to, count) for (int e = (from) > 0 ? 0 : (to); e < (count); e = e + 1 == (from) ? (to) : e + 1)
+
+// The elements of a signal in memory.
+INLINE int count_at(const Pass *pass, const End *end) {
+  if (!is_real_step(end)) return pass->length;
+  return parts_of(pass, end) == 1 ? pass->points : pass->points / 2 + 1;
+}
+
+INLINE void keep(__local Lanes *cells, int parts, int e, Complex z, real sign) {
+  cells[e * parts] = z.re;
+  if (parts == 2) cells[2 * e + 1] = z.im * sign;
+}
+
+INLINE void load_bundle(__local Complex *tile, int parts, const Pass *pass, const Bundle *b, __global const real *src) {
   const End in = pass->in;
-  const int whole = count_below(in.limit, b->greatest_index, pass->span, length);
-  const int some = count_below(in.limit, b->least_index, pass->span, length);
-  int e = 0;
+  __local Lanes *cells = (__local Lanes *)tile;
+  const int count = count_at(pass, &in), each = LANES / parts;
+  const Range whole = range_of(pass, &in, count, b->least_index, b->greatest_index);
+  const Range some = range_of(pass, &in, count, b->greatest_index, b->least_index);
+  int done = whole.from;
   if (b->in.adjacent) {
-    for (; e < whole; e++) tile[e] = signed_by(load_adjacent(src + b->in.at[0] + e * in.stride), in.sign);
+    for (; done < whole.to; done++)
+      keep(cells, parts, done, load_adjacent(src + (b->in.at[0] + done * in.stride) * parts, parts), in.sign);
   } else if (in.stride == 1) {
-    for (; e + PAIRS <= whole; e += PAIRS) {
+    for (; done + each <= whole.to; done += each) {
       Lanes v[LANES];
-      UNROLL for (int l = 0; l < LANES; l++) v[l] = load_vector(src + b->in.at[l] + e);
+      UNROLL for (int l = 0; l < LANES; l++) v[l] = load_vector(src + (b->in.at[l] + done) * parts);
       transpose(v);
-      UNROLL for (int i = 0; i < PAIRS; i++) tile[e + i] = signed_by(make_complex(v[2 * i], v[2 * i + 1]), in.sign);
+      UNROLL for (int i = 0; i < LANES; i++) cells[done * parts + i] = i % parts ? v[i] * in.sign : v[i];
     }
   }
-  for (; e < some; e++)
-    tile[e] = signed_by(gather(src + e * in.stride, &b->in, &b->index, e * pass->span, in.limit), in.sign);
-  for (; e < length; e++) tile[e] = zero();
-  if (in.step == STEP_WEIGH)
-    for (e = 0; e < some; e++) tile[e] = weigh_in(tile[e], weights(table, b, e * pass->span, in.limit, e < whole));
+  EACH_OUTSIDE(e, whole.from, done, count) {
+    __global const real *from = src + e * in.stride * parts;
+    keep(cells, parts, e, holds(some, e) ? gather(from, parts, &b->in, &pass->in, &b->index, e * pass->span) : zero(), in.sign);
+  }
+  if (parts == 2 && in.step == STEP_WEIGH)
+    for (int e = 0; e < some.to; e++)
+      tile[e] = weigh_in(tile[e], look_up(&pass->in, &b->index, e * pass->span, e < whole.to));
 }
 
 // Runs the stages depth first: each block of at most LEAF elements is finished before the next is begun.
@@ -96,54 +127,93 @@ INLINE void fill_powers(__local Complex *powers, int count, int unit, const Pass
   }
 }
 
-INLINE void store_bundle(__local Complex *tile, __local Complex *powers, int length,
-                         __global const int *order, const Pass *pass, const Bundle *b, __global real2 *dst,
-                         __global const real2 *table, bool streaming) {
-  const End out = pass->out;
-  const int whole = count_below(out.limit, b->greatest_index, pass->span, length);
-  const int some = count_below(out.limit, b->least_index, pass->span, length);
-  const bool twiddled = out.step == STEP_TWIDDLE;
+// After a real step the tile is in order. Otherwise element e is at order[e].
+INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powers, __global const int *order,
+                         const Pass *pass, const Bundle *b, __global real *dst, bool streaming) {
+  const Pass own = *pass;
+  const End out = own.out;
+  const int count = count_at(pass, &out), each = LANES / parts;
+  const Range whole = range_of(pass, &out, count, b->least_index, b->greatest_index);
+  const Range some = range_of(pass, &out, count, b->greatest_index, b->least_index);
+  const bool twiddled = parts == 2 && out.step == STEP_TWIDDLE, in_order = is_real_step(&out);
   if (twiddled) {
-    fill_powers(powers, min(FINE, length), 1, pass, b, table);
-    fill_powers(powers + FINE, (length + FINE - 1) / FINE, FINE, pass, b, table);
-  } else if (out.step == STEP_WEIGH) {
-    for (int e = 0; e < some; e++)
-      tile[order[e]] = weigh_out(tile[order[e]], weights(table, b, e * pass->span, out.limit, e < whole));
+    fill_powers(powers, min(FINE, count), 1, pass, b, out.table);
+    fill_powers(powers + FINE, (count + FINE - 1) / FINE, FINE, pass, b, out.table);
+  } else if (parts == 2 && out.step == STEP_WEIGH) {
+    for (int e = 0; e < some.to; e++)
+      tile[order[e]] = weigh_out(tile[order[e]], look_up(&pass->out, &b->index, e * pass->span, e < whole.to));
   }
-#define RESULT(e)                                                                                              \
-  signed_by(twiddled ? times(tile[order[e]], times(powers[(uint)(e) % FINE], powers[FINE + (uint)(e) / FINE])) \
-                     : tile[order[e]],                                                                         \
-            out.sign)
+#define RESULT(e)                                                                                                  \
+  outgoing(&own, parts == 1 ? from_real(((__local Lanes *)tile)[e])                                                \
+                 : twiddled ? times(tile[order[e]], times(powers[(uint)(e) % FINE], powers[FINE + (uint)(e) / FINE])) \
+                            : tile[in_order ? (e) : order[e]])
 
-  int e = 0;
+  int done = whole.from;
   if (b->out.adjacent) {
-    streaming &= is_aligned(dst + b->out.at[0]) && out.stride % PAIRS == 0;
-    for (; e < whole; e++) store_adjacent(RESULT(e), dst + b->out.at[0] + e * out.stride, streaming);
+    streaming &= is_aligned(dst + b->out.at[0] * parts) && out.stride % each == 0;
+    for (; done < whole.to; done++)
+      store_adjacent(RESULT(done), dst + (b->out.at[0] + done * out.stride) * parts, parts, streaming);
   } else if (out.stride == 1) {
-    for (int l = 0; l < LANES; l++) streaming &= is_aligned(dst + b->out.at[l]);
-    for (; e + PAIRS <= whole; e += PAIRS) {
+    for (int l = 0; l < LANES; l++) streaming &= is_aligned(dst + (b->out.at[l] + done) * parts);
+    for (; done + each <= whole.to; done += each) {
       Lanes v[LANES];
-      UNROLL for (int i = 0; i < PAIRS; i++) {
-        const Complex z = RESULT(e + i);
-        v[2 * i] = z.re;
-        v[2 * i + 1] = z.im;
+      UNROLL for (int i = 0; i < LANES; i += parts) {
+        const Complex z = RESULT(done + i / parts);
+        v[i + parts - 1] = z.im;
+        v[i] = z.re;
       }
       transpose(v);
-      UNROLL for (int l = 0; l < LANES; l++) store_vector(v[l], dst + b->out.at[l] + e, streaming);
+      UNROLL for (int l = 0; l < LANES; l++) store_vector(v[l], dst + (b->out.at[l] + done) * parts, streaming);
     }
   }
-  for (; e < some; e++) scatter(RESULT(e), dst + e * out.stride, &b->out, &b->index, e * pass->span, out.limit);
+  EACH_OUTSIDE(e, whole.from, done, some.to) {
+    if (e >= some.from) scatter(RESULT(e), dst + e * out.stride * parts, parts, &b->out, &pass->out, &b->index, e * pass->span);
+  }
 }
 
-__kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const int run, const int streaming) {
-  __local Complex tile[CELLS], powers[FINE + (CELLS + FINE - 1) / FINE];
-  const Pass pass = UNPACK_PASS;
-  const long first = (long)get_group_id(0) * run * LANES, end = min(first + run * LANES, pass.signals);
+__kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long streaming) {
+  __local Complex tiles[CELLS + 2], powers[FINE + (CELLS + FINE - 1) / FINE];
+  // The address of `pass` escapes, so the compiler must reload its fields after every store. It can keep those of `own`.
+  const Pass pass = UNPACK_PASS, own = UNPACK_PASS;
+  const int length = own.length;
+  const bool filtered = own.filter.step == STEP_WEIGH;
+  const bool packed = own.in.step == STEP_SAMPLES && own.kind == KIND_FOURIER && own.halved && !own.windowed;
+  const bool staged = is_real_step(&own.in) && !packed;
+  const long first = (long)get_group_id(0) * run * LANES, end = min(first + run * LANES, own.signals);
   for (long signal = first; signal < end; signal += LANES) {
     Bundle bundle;
     find_bundle(&bundle, &pass, signal);
-    load_bundle(tile, length, &pass, &bundle, src, in_table);
-    transform(tile, length, radices, twiddles);
-    store_bundle(tile, powers, length, order, &pass, &bundle, dst, out_table, streaming);
+    __local Complex *tile = tiles, *spare = tiles + length + 1;
+
+    if (parts_of(&own, &own.in) == 1) load_bundle(staged ? spare : tile, 1, &pass, &bundle, (__global const real *)src);
+    else load_bundle(staged ? spare : tile, 2, &pass, &bundle, (__global const real *)src);
+    if (staged) {
+      const Line in = {(__local Lanes *)spare};
+      for (int j = 0; j < length; j++) tile[j] = load_real_step(&own, &in, j);
+    }
+
+    for (int round = 0; round <= filtered; round++) {
+      if (round > 0) {
+        const Filter filter = {&pass.filter, &bundle.filter};
+        for (int k = 0; 2 * k <= length; k++) {
+          const int other = mirror_of(&own, k);
+          const Twins twins = filter_twins(&own, &filter, k, tile[order[k]], tile[order[other]]);
+          spare[other] = twins.mirror;
+          spare[k] = twins.own;
+        }
+        tile = spare;
+        spare = tiles;
+      }
+      transform(tile, length, radices, twiddles);
+    }
+
+    if (is_real_step(&own.out)) {
+      const Line out = {(__local Lanes *)spare};
+      for (int k = 0; k < stored_count(&own); k++)
+        store_real_step(&own, &out, k, tile[order[k]], tile[order[mirror_of(&own, k)]]);
+      tile = spare;
+    }
+    if (parts_of(&own, &own.out) == 1) store_bundle(tile, 1, powers, order, &pass, &bundle, (__global real *)dst, streaming);
+    else store_bundle(tile, 2, powers, order, &pass, &bundle, (__global real *)dst, streaming);
   }
 }

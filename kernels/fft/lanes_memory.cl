@@ -19,20 +19,20 @@ INLINE void classify(Starts *s) {
   }
 }
 
-INLINE Lanes load_vector(__global const real2 *from) { return LOAD_LANES(0, (__global const real *)from); }
+INLINE Lanes load_vector(__global const real *from) { return LOAD_LANES(0, from); }
 
 // A streaming store goes past the caches, and needs an aligned address.
-INLINE void store_vector(Lanes v, __global real2 *to, bool streaming) {
+INLINE void store_vector(Lanes v, __global real *to, bool streaming) {
 #ifdef __clang__
   if (streaming) {
     __builtin_nontemporal_store(v, (__global Lanes *)to);
     return;
   }
 #endif
-  STORE_LANES(v, 0, (__global real *)to);
+  STORE_LANES(v, 0, to);
 }
 
-INLINE bool is_aligned(__global const real2 *p) { return (size_t)p % sizeof(Lanes) == 0; }
+INLINE bool is_aligned(__global const real *p) { return (size_t)p % sizeof(Lanes) == 0; }
 
 INLINE Complex separate(Lanes a, Lanes b) { return make_complex((Lanes)(a.even, b.even), (Lanes)(a.odd, b.odd)); }
 
@@ -48,36 +48,81 @@ INLINE void transpose(Lanes *v) {
   }
 }
 
-INLINE Complex load_adjacent(__global const real2 *from) {
-  return separate(load_vector(from), load_vector(from + PAIRS));
+// In what follows an element has `parts` reals, and a real one travels as the real part of a Complex.
+
+INLINE Complex load_adjacent(__global const real *from, int parts) {
+  return parts == 1 ? from_real(load_vector(from)) : separate(load_vector(from), load_vector(from + LANES));
 }
 
-INLINE void store_adjacent(Complex z, __global real2 *to, bool streaming) {
+INLINE void store_adjacent(Complex z, __global real *to, int parts, bool streaming) {
+  if (parts == 1) {
+    store_vector(z.re, to, streaming);
+    return;
+  }
   Lanes a, b;
   a.even = z.re.lo;
   a.odd = z.im.lo;
   b.even = z.re.hi;
   b.odd = z.im.hi;
   store_vector(a, to, streaming);
-  store_vector(b, to + PAIRS, streaming);
+  store_vector(b, to + LANES, streaming);
 }
 
-// Reads lane by lane. A lane whose position, index + shift, reaches the limit gets zero.
-static Complex gather(__global const real2 *from, const Starts *starts, const Starts *index, long shift, long limit) {
+// Reads lane by lane. A lane whose position, index + shift, is missing from the end gets zero.
+static Complex gather(__global const real *from, int parts, const Starts *starts, const End *end, const Starts *index,
+                      long shift) {
   real re[LANES], im[LANES];
   for (int l = 0; l < LANES; l++) {
-    const real2 z = index->at[l] + shift < limit ? from[starts->at[l]] : (real2)(0, 0);
-    re[l] = z.x;
-    im[l] = z.y;
+    const bool missing = is_missing(end, index->at[l] + shift);
+    re[l] = missing ? 0 : from[starts->at[l] * parts];
+    im[l] = missing ? 0 : from[starts->at[l] * parts + parts - 1];
   }
   return make_complex(LOAD_LANES(0, re), LOAD_LANES(0, im));
 }
 
-// Writes lane by lane, except where the position reaches the limit.
-static void scatter(Complex z, __global real2 *to, const Starts *starts, const Starts *index, long shift, long limit) {
+// Writes lane by lane, except where the position is missing.
+static void scatter(Complex z, __global real *to, int parts, const Starts *starts, const End *end, const Starts *index,
+                    long shift) {
   real re[LANES], im[LANES];
   STORE_LANES(z.re, 0, re);
   STORE_LANES(z.im, 0, im);
-  for (int l = 0; l < LANES; l++)
-    if (index->at[l] + shift < limit) to[starts->at[l]] = (real2)(re[l], im[l]);
+  for (int l = 0; l < LANES; l++) {
+    if (is_missing(end, index->at[l] + shift)) continue;
+    to[starts->at[l] * parts + parts - 1] = im[l];
+    to[starts->at[l] * parts] = re[l];
+  }
+}
+
+// Each lane's entry of an end's table, shift beyond its start. If not whole, some lanes' positions are missing.
+INLINE Complex look_up(const End *end, const Starts *starts, long shift, bool whole) {
+  __global const real2 *table = end->table + shift;
+  if (whole && starts->same) return from_pair(table[starts->at[0]]);
+  if (whole && starts->adjacent) return load_adjacent((__global const real *)(table + starts->at[0]), 2);
+  return gather((__global const real *)table, 2, starts, end, starts, shift);
+}
+
+// real.cl works on a copy of the signals in local memory.
+typedef struct {
+  __local Lanes *at;
+} Line;
+
+INLINE Lanes read_real(const Line *line, int i) { return line->at[i]; }
+INLINE void write_real(const Line *line, int i, Lanes x) { line->at[i] = x; }
+INLINE Complex read_complex(const Line *line, int k) { return make_complex(line->at[2 * k], line->at[2 * k + 1]); }
+INLINE Complex read_pair(const Line *line, int j) { return read_complex(line, j); }
+
+INLINE void write_complex(const Line *line, int k, Complex z) {
+  line->at[2 * k] = z.re;
+  line->at[2 * k + 1] = z.im;
+}
+
+INLINE void write_pair(const Line *line, int j, Complex z) { write_complex(line, j, z); }
+
+typedef struct {
+  const End *end;
+  const Starts *starts;
+} Filter;
+
+INLINE Complex read_filter(const Filter *filter, int k) {
+  return look_up(filter->end, filter->starts, k * filter->end->stride, true);
 }

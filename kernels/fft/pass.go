@@ -11,26 +11,47 @@ const (
 	NoStep Step = iota
 	Weigh
 	Twiddle
+	Samples
+	Bins
 )
 
-// End is where a pass loads or stores its signals, and what it does to them there. Distances are in elements.
+func (s Step) isReal() bool { return s >= Samples }
+
+// Bounds say which elements exist: those from number Skip on, at positions from First up to Limit. With the zero
+// value all do.
+type Bounds struct{ First, Limit, Skip int }
+
+// Access is what a pass does at one of its ends.
+type Access struct {
+	Step    Step
+	Bounds  Bounds
+	Conj    bool
+	Aligned bool // Real elements 2j and 2j+1 lie as a complex one would.
+}
+
+// Bounded reports whether some elements may not exist.
+func (a Access) Bounded() bool { return a.Bounds != Bounds{} }
+
+// End is where a pass finds its signals. Distances are in elements.
 type End struct {
+	Access
 	Offset int
 	Stride int            // Between the elements of a signal.
 	Batch  [BatchDims]int // Between signals.
-	Step   Step
-	Limit  int // The first position that does not exist.
-	Conj   bool
 }
 
-// Pass is a batch of forward transforms of one length, as pass.cl describes it.
+// Pass is a batch of transforms of one length, as pass.cl describes it.
 type Pass struct {
-	Length    int
-	In, Out   End
-	Counts    [BatchDims]int // The first runs fastest; those not in use are 1.
-	IndexDim  int            // The batch dimension that gives a signal's index, or -1 if every index is 0.
-	Span      int
-	RootShift int
+	Transform
+	In, Out  End
+	Filter   End // Its step is Weigh in a filtered pass.
+	Windowed bool
+	Scale    float64
+
+	Counts              [BatchDims]int // The first runs fastest; those not in use are 1.
+	IndexDim            int            // The batch dimension that gives a signal's index, or -1.
+	Span, Slide, Origin int
+	RootShift           int
 
 	// Written is how many elements go to the output buffer, by this pass and its repeats, before any is read again.
 	Written int
@@ -45,20 +66,27 @@ func (p *Pass) Signals() int {
 	return signals
 }
 
-// Pack returns the three vector arguments that carry p to a kernel.
-func (p *Pass) Pack() (in, out, batch [8]int) {
-	batch = [8]int{0: p.Signals(), 5: p.Span, 6: p.IndexDim, 7: p.RootShift}
-	for d, count := range p.Counts {
-		batch[1+d] = count
-	}
-	return p.In.pack(), p.Out.pack(), batch
+// Filtered reports whether p transforms twice.
+func (p *Pass) Filtered() bool { return p.Filter.Step == Weigh }
+
+func (p *Pass) storesHalf() bool { return p.Out.Step == Bins && p.Kind != Type4 }
+
+// needsMirrors reports whether a step takes elements of the transform together with their mirror images.
+func (p *Pass) needsMirrors() bool { return p.Halved() && (p.storesHalf() || p.Filtered()) }
+
+// Pack returns the vector arguments that carry p to a kernel.
+func (p *Pass) Pack() [5][8]int {
+	batch := [8]int{0: p.Signals(), 5: p.Span, 6: p.IndexDim, 7: p.RootShift}
+	copy(batch[1:], p.Counts[:])
+	flags := bit(p.Halved()) | bit(p.Sine)<<1 | bit(p.Ortho)<<2 | bit(p.Windowed)<<3 | int(p.Kind)<<4
+	rest := [8]int{p.In.Bounds.First, p.Out.Bounds.First, p.Out.Bounds.Skip, p.Slide, p.Origin, p.Length(), p.Points, flags}
+	return [...][8]int{p.In.pack(), p.Out.pack(), p.Filter.pack(), batch, rest}
 }
 
 func (e *End) pack() [8]int {
-	v := [8]int{0: e.Offset, 1: e.Stride, 6: e.Limit, 7: int(e.Step<<1) | bit(e.Conj)}
-	for d, stride := range e.Batch {
-		v[2+d] = stride
-	}
+	flags := bit(e.Conj) | bit(e.Bounded())<<1 | bit(e.Aligned)<<2 | int(e.Step)<<3
+	v := [8]int{0: e.Offset, 1: e.Stride, 6: e.Bounds.Limit, 7: flags}
+	copy(v[2:], e.Batch[:])
 	return v
 }
 

@@ -3,20 +3,29 @@
 // A group transforms SLOTS signals, each with a team of TEAM work-items that hold its elements in registers. The
 // first stage loads straight from global memory and the last stores straight to it; between stages the elements
 // change hands through local memory. Work-items may change seats at the first exchange, which transposes for free.
+// The second transform of a filtered pass takes the radices backwards, so that it starts from the registers as they
+// are. Steps that need an element's mirror image take one more exchange.
 //
 // LENGTH             the length of a signal
 // SLOTS, TEAM        signals to a group, and work-items to a signal
 // HELD               the most elements that a work-item holds
 // IN_FORM, OUT_FORM  how the signals lie at each end
-// IN_STEP, OUT_STEP  the fused steps
+// OUT_STEP           the step at the store
 // PARTS              1 to exchange whole elements, 2 for real and imaginary parts in turn, in half the memory
 // CELLS              the size of the exchange
-// WIDE               1 if that is more than OpenCL C may declare
+// MIRROR_PITCH       cells to a signal in the exchange of mirror images, and 0 if there is none
+// MERGED             the teams that store a signal together after that exchange
+// WIDE               1 if CELLS is more than OpenCL C may declare
 // POWERS             1 to load only twiddles 1, 2, 4, … of a butterfly, and multiply out the rest
-// LATER_STAGES       NEXT_STAGE(0, 1) NEXT_STAGE(1, 2) …
+// LATER_STAGES       NEXT_STAGE(0, 1) NEXT_STAGE(1, 2) …, with FILTER_STAGE between two transforms
+// KNOWN_FIELDS       assignments to the fields of the pass that are the same in every launch
 
 #define NEXT_STAGE(before, stage)                                \
   exchange##before(x, before == 0 ? first : later, later, tile); \
+  compute##stage(x, later, twiddles);
+
+#define FILTER_STAGE(stage)             \
+  filter_signal(x, &pass, later, tile); \
   compute##stage(x, later, twiddles);
 
 __kernel GROUP(SLOTS * TEAM) void fft(PASS_ARGUMENTS) {
@@ -25,14 +34,15 @@ __kernel GROUP(SLOTS * TEAM) void fft(PASS_ARGUMENTS) {
 #else
   __local Cell tile[CELLS];
 #endif
-  const Pass pass = UNPACK_PASS;
+  Pass pass = UNPACK_PASS;
+  KNOWN_FIELDS
   const Seat first = take_seat(IN_FORM == FORM_ACROSS, SLOTS, TEAM);
   const Seat later = take_seat(OUT_FORM == FORM_ACROSS, SLOTS, TEAM);
   Complex x[HELD];
   UNROLL for (int i = 0; i < HELD; i++) x[i] = zero();
 
-  load_signal(x, &pass, first, src, in_table);
+  load_signal(x, &pass, first, src);
   compute0(x, first, twiddles);
   LATER_STAGES
-  store_signal(x, &pass, later, dst, out_table);
+  store_signal(x, &pass, later, dst, tile);
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/kernels"
@@ -20,10 +21,11 @@ import (
 //	TILE     as far as that keeps a group within this many elements
 //	PARTS    2 to exchange real and imaginary parts in turn even where whole elements would fit, else 1
 //	POWERS   1 to multiply out most twiddles, 0 to load them all
+//	ROW      the fewest work-items that store a signal together after an exchange of mirror images
 //	WIDE     1 to use local memory beyond what OpenCL C may declare
 //	SPARE    if not 0, the registers that a work-item may have besides its elements; fewer let more groups run at once
 //
-// WIDE and SPARE need a PTX edit. CHUNK_KIB gives the [Staging].
+// WIDE and SPARE need a PTX edit. CHUNK_KIB gives the [Staging], and SWEEP sizes a sweep.
 type registers struct{ setting }
 
 func checkRegisters(t kernels.Target, _ kernels.Type, p kernels.Params) error {
@@ -33,6 +35,18 @@ func checkRegisters(t kernels.Target, _ kernels.Type, p kernels.Params) error {
 	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, 1, 4, "ROUNDS"), inRange(p, 1, 2, "PARTS"),
 		inRange(p, 0, 1, "POWERS", "WIDE"), inRange(p, 0, 255, "SPARE"), inRange(p, 1, 1024, "ITEMS", "WIDTH"),
 		inRange(p, largestRadix, 1<<16, "LONGEST", "ACROSS", "TILE"), t.Allows(p["ITEMS"], 0))
+}
+
+// room returns the bytes of local memory that a kernel may have.
+func (v registers) room() int {
+	if v.params["WIDE"] != 0 {
+		return v.target.WideLocalMemory()
+	}
+	return v.target.LocalMemory
+}
+
+func (v registers) Takes(whole *Pass) bool {
+	return len(v.Split(whole)) == 1 && (!whole.needsMirrors() || v.crew(whole).slots*whole.Length()*v.typ.Size() <= v.room())
 }
 
 func (v registers) Split(whole *Pass) []int {
@@ -45,22 +59,42 @@ type crew struct {
 	radices     []int
 	slots, team int // Signals to a group, and work-items to a signal.
 	in, out     form
+	filtered    bool
+	mirrors     bool
+}
+
+// stage is one of registers_stage.cl.
+type stage struct{ radix, next, done int }
+
+// stagesOf returns the stages of a transform, and if backwards, those of a second with the radices reversed.
+func stagesOf(radices []int, backwards bool) (stages []stage) {
+	done := 1
+	for i, next := range slices.Concat(radices[1:], []int{0}) {
+		stages = append(stages, stage{radices[i], next, done})
+		done *= radices[i]
+	}
+	if !backwards {
+		return stages
+	}
+	reversed := slices.Clone(radices)
+	slices.Reverse(reversed)
+	return append(stages, stagesOf(reversed, false)...)
 }
 
 func (v registers) crew(p *Pass) crew {
-	c := crew{length: p.Length, in: p.form(&p.In), out: p.form(&p.Out)}
-	c.radices = dft.Split(p.Length, v.params["RADIX"])
+	c := crew{length: p.Length(), in: p.form(&p.In), out: p.form(&p.Out), filtered: p.Filtered(), mirrors: p.needsMirrors()}
+	c.radices = dft.Split(p.Length(), v.params["RADIX"])
 	if len(c.radices) == 1 && (c.in != across || c.out != across) {
 		// With a whole signal to each work-item, neighbours would not touch neighbouring addresses.
-		c.radices = dft.Split(p.Length, p.Length-1)
+		c.radices = dft.Split(p.Length(), p.Length()-1)
 	}
 	held := c.radices[0] * v.params["ROUNDS"]
 	for _, radix := range c.radices {
-		c.team = max(c.team, ceilDiv(p.Length/radix, held/radix))
+		c.team = max(c.team, ceilDiv(p.Length()/radix, held/radix))
 	}
 	c.slots = max(1, v.params["ITEMS"]/c.team)
 	if p.Across() {
-		wide := min(v.params["WIDTH"]/v.typ.Size(), v.params["TILE"]/p.Length, v.target.MaxGroup/c.team)
+		wide := min(v.params["WIDTH"]/v.typ.Size(), v.params["TILE"]/p.Length(), v.target.MaxGroup/c.team)
 		c.slots = floorPowerOfTwo(max(c.slots, wide))
 	}
 	return c
@@ -75,15 +109,22 @@ func (c *crew) held() int {
 	return held
 }
 
-func (v registers) Kernel(p *Pass) (Kernel, error) {
-	c := v.crew(p)
-	room := v.target.LocalMemory
-	if v.params["WIDE"] != 0 {
-		room = v.target.WideLocalMemory()
+// merged returns how many teams it takes, as far as the group divides into such parts, to have this many work-items.
+func (c *crew) merged(items int) int {
+	teams := 1
+	for c.mirrors && c.out != across && teams*c.team < items && c.slots%(2*teams) == 0 {
+		teams *= 2
 	}
-	parts := v.params["PARTS"]
+	return teams
+}
+
+func (v registers) Kernel(p *Pass) (Kernel, error) {
+	c, room, parts := v.crew(p), v.room(), v.params["PARTS"]
+	if c.mirrors {
+		parts = 1
+	}
 	layouts, cells := c.exchanges(v.typ.Size()/parts, room)
-	if cells*v.typ.Size()/parts > room {
+	if cells*v.typ.Size()/parts > room && !c.mirrors {
 		parts = 2
 		layouts, cells = c.exchanges(v.typ.Size()/parts, room)
 	}
@@ -91,7 +132,7 @@ func (v registers) Kernel(p *Pass) (Kernel, error) {
 	limits := v.target
 	limits.LocalMemory = room
 	if err := limits.Allows(c.slots*c.team, localBytes); err != nil {
-		return Kernel{}, fmt.Errorf("a pass of length %d %w", p.Length, err)
+		return Kernel{}, fmt.Errorf("a pass of length %d %w", p.Length(), err)
 	}
 
 	edit := kernels.PTXEdit{MinGroups: v.minGroups(&c, localBytes)}
@@ -99,16 +140,17 @@ func (v registers) Kernel(p *Pass) (Kernel, error) {
 		edit.LocalBytes = localBytes
 	}
 	macros := kernels.Params{
-		"LANES": 1, "BATCH_DIMS": BatchDims, "LENGTH": p.Length, "SLOTS": c.slots, "TEAM": c.team, "HELD": c.held(),
-		"IN_FORM": int(c.in), "OUT_FORM": int(c.out), "IN_STEP": int(p.In.Step), "OUT_STEP": int(p.Out.Step),
+		"LANES": 1, "BATCH_DIMS": BatchDims, "LENGTH": p.Length(), "SLOTS": c.slots, "TEAM": c.team, "HELD": c.held(),
+		"IN_FORM": int(c.in), "OUT_FORM": int(c.out), "OUT_STEP": int(p.Out.Step), "LONG_LINES": 0,
+		"MIRROR_PITCH": layouts[len(c.radices)-1].pitch, "MERGED": c.merged(v.params["ROW"]),
 		"PARTS": parts, "CELLS": cells, "WIDE": bit(edit.LocalBytes > 0), "POWERS": v.params["POWERS"],
 	}
 	if p.Counts[0] == p.Signals() {
 		macros["BATCH_DIMS"] = 1
 	}
 	return Kernel{
-		Program:   kernels.Program{Name: fmt.Sprintf("fft/registers/%d", p.Length), Source: v.source(&c, macros, layouts), PTX: edit},
-		GroupSize: c.slots * c.team, SignalsPerGroup: c.slots, Length: p.Length, Radices: c.radices,
+		Program:   kernels.Program{Name: fmt.Sprintf("fft/registers/%d", p.Length()), Source: v.source(p, &c, macros, layouts), PTX: edit},
+		GroupSize: c.slots * c.team, SignalsPerGroup: c.slots, Length: p.Length(), Radices: c.radices, Backwards: c.filtered,
 	}, nil
 }
 
@@ -127,24 +169,48 @@ func (v registers) minGroups(c *crew, localBytes int) int {
 	return max(1, min(registerFile/(items*each), mostItems/items, mostGroups, byMemory))
 }
 
-func (v registers) source(c *crew, macros kernels.Params, layouts []layout) string {
+func (v registers) source(p *Pass, c *crew, macros kernels.Params, layouts []layout) string {
 	text := newSource(v.typ, macros, c.radices)
-	text.include("ptx.cl", "fft/item.cl", "fft/registers_common.cl")
-	later := "#define LATER_STAGES"
-	done := 1
-	next := slices.Concat(c.radices[1:], []int{0})
-	for stage, radix := range c.radices {
+	text.include("ptx.cl")
+	text.include(itemFiles...)
+	text.include("fft/registers_common.cl")
+	later, twiddles := "#define LATER_STAGES", 0
+	stages := stagesOf(c.radices, c.filtered)
+	for i, s := range stages {
 		text.instantiate("fft/registers_stage.cl", kernels.Params{
-			"STAGE": stage, "RADIX": radix, "NEXT_RADIX": next[stage], "DONE": done,
-			"TWIDDLES": done - 1, // The earlier stages' (radix-1)·done entries telescope.
-			"PAD":      layouts[stage].pad, "PITCH": layouts[stage].pitch,
+			"STAGE": i, "RADIX": s.radix, "NEXT_RADIX": s.next, "DONE": s.done, "TWIDDLES": twiddles,
+			"STORES": bit(i == len(stages)-1), "PAD": layouts[i].pad, "PITCH": layouts[i].pitch,
 		})
-		if stage > 0 {
-			later += fmt.Sprintf(" NEXT_STAGE(%d, %d)", stage-1, stage)
+		twiddles += (s.radix - 1) * s.done
+		if i == len(c.radices) {
+			later += fmt.Sprintf(" FILTER_STAGE(%d)", i)
+		} else if i > 0 {
+			later += fmt.Sprintf(" NEXT_STAGE(%d, %d)", i-1, i)
 		}
-		done *= radix
 	}
-	text.WriteString(later + "\n")
+	fmt.Fprintf(text, "%s\n#define KNOWN_FIELDS %s\n", later, knownFields(p))
 	text.include("fft/registers.cl")
+	return text.String()
+}
+
+// knownFields returns the assignments that let the compiler drop the steps and checks that p does not need.
+func knownFields(p *Pass) string {
+	var text strings.Builder
+	set := func(field string, value int) { fmt.Fprintf(&text, "pass.%s = %d; ", field, value) }
+	set("length", p.Length())
+	set("points", p.Points)
+	set("kind", int(p.Kind))
+	set("halved", bit(p.Halved()))
+	set("sine", bit(p.Sine))
+	set("windowed", bit(p.Windowed))
+	for i, end := range [...]*End{&p.In, &p.Out, &p.Filter} {
+		name := [...]string{"in.", "out.", "filter."}[i]
+		set(name+"step", int(end.Step))
+		set(name+"bounded", bit(end.Bounded()))
+		set(name+"aligned", bit(end.Aligned))
+		if end.Stride == 1 {
+			set(name+"stride", 1)
+		}
+	}
 	return text.String()
 }

@@ -24,3 +24,31 @@ INLINE void get_cell(Complex *x, __local const Cell *from, int part) {
   else x->re = *from;
 }
 #endif
+
+INLINE ulong signal_of(Seat seat) { return (ulong)get_group_id(0) * SLOTS + seat.slot; }
+
+// The last group may have more slots than signals.
+INLINE bool is_spare(const Pass *pass, Seat seat) { return SLOTS > 1 && signal_of(seat) >= (ulong)pass->signals; }
+
+// Element k of a transform that has been laid out in order. Cells are whole elements then.
+INLINE Complex laid_out(__local const Cell *tile, Seat seat, int k) {
+  Complex z = zero();
+  get_cell(&z, tile + (seat.slot * MIRROR_PITCH + k), 0);
+  return z;
+}
+
+// Stores a transform that has been laid out in order. Short signals are taken by several teams together, so that
+// their stores are wide.
+INLINE void store_with_mirrors(const Pass *pass, __global real2 *dst, __local const Cell *tile) {
+  UNROLL for (int turn = 0; turn < MERGED; turn++) {
+    Seat seat = take_seat(OUT_FORM == FORM_ACROSS, SLOTS / MERGED, TEAM * MERGED);
+    seat.slot += turn * (SLOTS / MERGED);
+    if (is_spare(pass, seat)) return;
+    const Place at = locate(pass, signal_of(seat));
+    UNROLL for (int start = 0; start <= LENGTH / 2; start += TEAM * MERGED) {
+      const int k = start + seat.rank;
+      if (start + TEAM * MERGED <= LENGTH / 2 + 1 || k <= LENGTH / 2)
+        store_element(pass, dst, at, k, laid_out(tile, seat, k), laid_out(tile, seat, mirror_of(pass, k)));
+    }
+  }
+}

@@ -4,8 +4,9 @@
 //
 // STAGE       its number, from 0
 // RADIX       the size of its butterflies
-// NEXT_RADIX  that of the next stage, and 0 in the last
-// DONE        the product of the earlier radices
+// NEXT_RADIX  that of the next stage, and 0 in the last of a transform
+// STORES      1 in the last stage of all
+// DONE        the product of the transform's earlier radices
 // TWIDDLES    where its twiddles start: RADIX-1 rows of DONE
 // PAD, PITCH  the layout of the exchange that follows: cells left empty after every DONE·RADIX, and cells to a signal
 
@@ -14,18 +15,16 @@
 #define BLOCK (DONE * RADIX)
 
 #if STAGE == 0
-INLINE void load_signal(Complex *x, const Pass *pass, Seat seat, __global const real2 *src,
-                              __global const real2 *table) {
-  const ulong signal = (ulong)get_group_id(0) * SLOTS + seat.slot;
-  if (SLOTS > 1 && signal >= (ulong)pass->signals) return;
-  const Place at = locate(pass, signal);
-  const long stride = IN_FORM == FORM_DENSE ? 1 : pass->in.stride;
+INLINE void load_signal(Complex *x, const Pass *pass, Seat seat, __global const real2 *src) {
+  if (is_spare(pass, seat)) return;
+  const Place at = locate(pass, signal_of(seat));
   EACH_BUTTERFLY(BUTTERFLIES, seat) {
-    __global const real2 *from = src + at.in + b * stride;
+    __global const real2 *from = src + at.in + b * pass->in.stride;
     long position = at.index + b * pass->span;
     UNROLL for (int r = 0; r < RADIX; r++) {
-      x[round * RADIX + r] = load_element(pass, IN_STEP, from, table, position);
-      from += BUTTERFLIES * stride;
+      x[round * RADIX + r] =
+          is_real_step(&pass->in) ? load_element(pass, src, at, b + r * BUTTERFLIES) : load_complex(pass, from, position);
+      from += BUTTERFLIES * pass->in.stride;
       position += BUTTERFLIES * pass->span;
     }
   }
@@ -35,7 +34,7 @@ INLINE void load_signal(Complex *x, const Pass *pass, Seat seat, __global const 
 INLINE void JOIN(compute, STAGE)(Complex *x, Seat seat, __global const real2 *twiddles) {
   EACH_BUTTERFLY(BUTTERFLIES, seat) {
     Complex *y = x + round * RADIX;
-#if STAGE > 0
+#if DONE > 1
     __global const real2 *column = twiddles + TWIDDLES + b % DONE;
     Complex w[RADIX];
     UNROLL for (int r = 1; r < RADIX; r++) {
@@ -66,16 +65,41 @@ INLINE void JOIN(exchange, STAGE)(Complex *x, Seat writer, Seat reader, __local 
   }
 }
 #else
-INLINE void store_signal(Complex *x, const Pass *pass, Seat seat, __global real2 *dst,
-                               __global const real2 *table) {
-  const ulong signal = (ulong)get_group_id(0) * SLOTS + seat.slot;
-  if (SLOTS > 1 && signal >= (ulong)pass->signals) return;
-  const Place at = locate(pass, signal);
-  const long stride = OUT_FORM == FORM_DENSE ? 1 : pass->out.stride;
+// Lays the transform out in order in local memory.
+INLINE void JOIN(lay_out, STAGE)(Complex *x, Seat seat, __local Cell *tile) {
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EACH_BUTTERFLY(BUTTERFLIES, seat) {
+    UNROLL for (int r = 0; r < RADIX; r++)
+      put_cell(tile + (seat.slot * MIRROR_PITCH + b + r * BUTTERFLIES), x[round * RADIX + r], 0);
+  }
+  barrier(STAGE == 0 ? CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE);
+}
+
+#if !STORES
+INLINE void filter_signal(Complex *x, const Pass *pass, Seat seat, __local Cell *tile) {
+  if (MIRROR_PITCH) JOIN(lay_out, STAGE)(x, seat, tile);
+  const Filter filter = open_filter(pass, locate(pass, is_spare(pass, seat) ? 0 : signal_of(seat)));
+  EACH_BUTTERFLY(BUTTERFLIES, seat) {
+    UNROLL for (int r = 0; r < RADIX; r++) {
+      const int k = b + r * BUTTERFLIES;
+      const Complex mirror = MIRROR_PITCH ? laid_out(tile, seat, mirror_of(pass, k)) : zero();
+      x[round * RADIX + r] = filter_twins(pass, &filter, k, x[round * RADIX + r], mirror).own;
+    }
+  }
+}
+#else
+INLINE void store_signal(Complex *x, const Pass *pass, Seat seat, __global real2 *dst, __local Cell *tile) {
+#if MIRROR_PITCH && OUT_STEP == STEP_BINS
+  JOIN(lay_out, STAGE)(x, seat, tile);
+  store_with_mirrors(pass, dst, tile);
+#else
+  if (is_spare(pass, seat)) return;
+  const Place at = locate(pass, signal_of(seat));
   EACH_BUTTERFLY(BUTTERFLIES, seat) {
     Complex *y = x + round * RADIX;
 #if OUT_STEP == STEP_TWIDDLE
     // Lookups scatter over the table, so only the first root and the doublings of its ratio are looked up.
+    __global const real2 *table = pass->out.table;
     Complex w[RADIX], ratio = zero();
     w[0] = from_pair(split_root(table, pass->root_shift, at.index * b));
     y[0] = times(y[0], w[0]);
@@ -85,13 +109,17 @@ INLINE void store_signal(Complex *x, const Pass *pass, Seat seat, __global real2
       y[r] = times(y[r], w[r]);
     }
 #endif
-    __global real2 *to = dst + at.out + b * stride;
+    __global real2 *to = dst + at.out + b * pass->out.stride;
     long position = at.index + b * pass->span;
     UNROLL for (int r = 0; r < RADIX; r++) {
-      store_element(pass, OUT_STEP, y[r], to, table, position);
-      to += BUTTERFLIES * stride;
+      const int k = b + r * BUTTERFLIES;
+      if (!is_real_step(&pass->out)) store_complex(pass, y[r], to, k, position);
+      else if (k < stored_count(pass)) store_element(pass, dst, at, k, y[r], y[r]);
+      to += BUTTERFLIES * pass->out.stride;
       position += BUTTERFLIES * pass->span;
     }
   }
+#endif
 }
+#endif
 #endif

@@ -19,7 +19,8 @@ const (
 	radixBits = 8
 )
 
-// Family is the FFT's variants. A job's shape is the length of an axis, and the number of signals along it.
+// Family is the FFT's variants. In a job's shape N is the length of the complex transform and Batch the number of
+// signals. M is 2 for real data and K is 2 for a filtered pass; otherwise they are 1.
 var Family = &kernels.Family{
 	Name: "fft",
 	Variants: map[string]func(kernels.Target, kernels.Type, kernels.Params) error{
@@ -31,12 +32,17 @@ var Family = &kernels.Family{
 
 // Variant is a way to compute passes on one device and type.
 type Variant interface {
-	// Split returns the lengths of the passes that compute whole, in order. Their product is its length.
+	// Takes reports whether one pass can compute whole, with its steps.
+	Takes(whole *Pass) bool
+	// Split returns the lengths of the passes that compute whole, which is plain and complex, in order. Their product
+	// is its length.
 	Split(whole *Pass) []int
 	// Staging says how those passes hand their data on.
 	Staging() Staging
 	// Kernel returns the kernel for p, whose length has no prime factor above LargestPrime.
 	Kernel(p *Pass) (Kernel, error)
+	// Sweep returns the kernel that does one of p's steps alone.
+	Sweep(p *Pass, task Task) Kernel
 }
 
 // Staging is how the passes of a transform hand their data on.
@@ -74,21 +80,23 @@ func (s setting) Staging() Staging { return Staging{Chunk: s.params["CHUNK_KIB"]
 // splitEvenly is the Split of a variant with these longest passes along and across signals. The passes of a long
 // transform all run across.
 func splitEvenly(whole *Pass, along, across int) []int {
-	if whole.Length <= along && !whole.Across() {
-		return []int{whole.Length}
+	if whole.Length() <= along && !whole.Across() {
+		return []int{whole.Length()}
 	}
-	return dft.Split(whole.Length, across)
+	return dft.Split(whole.Length(), across)
 }
 
-// Kernel is the kernel "fft" of a program, and how to launch it. Its arguments are the source, the destination,
-// Twiddles, the tables of the two steps and the packed pass. If InPlace, Order and PackedRadices follow, then Extra.
+// Kernel is the kernel "fft" of a program, and how to launch it. Its arguments start with the PASS_ARGUMENTS of pass.cl.
+// If InPlace, Order and PackedRadices follow. Last come Extra, as longs.
 type Kernel struct {
 	Program         kernels.Program
 	GroupSize       int
 	SignalsPerGroup int
+	Stretches       int // The groups that share a signal, if more than one.
 	Length          int
-	Radices         []int
-	InPlace         bool // The stages are those of inplace_stage.cl, and not of registers_stage.cl.
+	Radices         []int // None in a sweep.
+	Backwards       bool  // The stages are followed by the same in reverse order.
+	InPlace         bool  // The stages are those of inplace_stage.cl, and not of registers_stage.cl.
 	Extra           []int
 }
 
@@ -98,14 +106,12 @@ func (k *Kernel) Twiddles() []complex128 {
 		return dft.Roots(k.Length)
 	}
 	var table []complex128
-	done := 1
-	for _, radix := range k.Radices {
-		for r := 1; r < radix; r++ {
-			for j := range done {
-				table = append(table, dft.Root(r*j, done*radix))
+	for _, s := range stagesOf(k.Radices, k.Backwards) {
+		for r := 1; r < s.radix; r++ {
+			for j := range s.done {
+				table = append(table, dft.Root(r*j, s.done*s.radix))
 			}
 		}
-		done *= radix
 	}
 	return append(table, 1) // A length of 1 has no twiddles, and a buffer cannot be empty.
 }
@@ -144,6 +150,9 @@ func inRange(p kernels.Params, low, high int, names ...string) error {
 	}
 	return nil
 }
+
+// itemFiles load and store elements for the kernels with one signal to a work-item.
+var itemFiles = []string{"fft/item.cl", "fft/real.cl", "fft/element.cl"}
 
 // source is a program's text in the making.
 type source struct{ strings.Builder }

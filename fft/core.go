@@ -1,0 +1,316 @@
+package fft
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/kernels"
+)
+
+// mostSchedules bounds the layouts that a plan remembers.
+const mostSchedules = 32
+
+// layout is what the jobs of a call depend on, besides its plan.
+type layout struct {
+	dst, src         side
+	inPlace, inverse bool
+}
+
+// recipe returns the jobs of a call.
+type recipe func(layout) []job
+
+// operand is the type and shape of an array that a plan takes.
+type operand struct {
+	typ   kernels.Type
+	shape []int
+}
+
+// backend turns jobs into tasks, for the host or for kernels. It is not safe for concurrent use, but its tasks are.
+type backend interface {
+	prepare(j job, sched *schedule) error
+	close()
+}
+
+// blueprint is what makes one kind of plan differ from another.
+type blueprint struct {
+	signal, result operand // What a forward call reads and writes.
+	recipe         recipe
+	invertible     bool
+	// coincide reports whether views that share elements do so in a way that the recipe serves.
+	coincide func(result, signal *engine.View) bool
+}
+
+// core is what all plans share: it checks a call, and runs the schedule for its layout.
+type core struct {
+	blueprint
+	dev *engine.Device
+
+	life    sync.RWMutex // Held for reading during a call.
+	backend backend      // Nil once closed.
+
+	mu        sync.Mutex
+	schedules map[layout]*schedule
+}
+
+func engineOf(dev *device.Device) *engine.Device { return (*engine.Handle)(dev).Device() }
+
+func viewOf[T kernels.Element](a device.Array[T]) engine.View { return engine.Array[T](a).View() }
+
+// orZero lets a nil plan be refused as the zero value is.
+func orZero[P any](p *P) *P {
+	if p == nil {
+		return new(P)
+	}
+	return p
+}
+
+// from names the call that an error comes from.
+func from(call string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("fft.%s: %w", call, err)
+}
+
+// checkFits returns an error unless dev can hold and compute with such an array.
+func checkFits(dev *engine.Device, op operand) error {
+	if err := dev.Err(); err != nil {
+		return err
+	}
+	if err := dev.Supports(op.typ); err != nil {
+		return err
+	}
+	bytes := float64(op.typ.Size())
+	for _, extent := range op.shape {
+		bytes *= float64(max(extent, 1))
+	}
+	if bytes > float64(dev.MaxAlloc) {
+		return fmt.Errorf("%w: %v of shape %v needs %.0f bytes, and the largest buffer on %s is %d",
+			engine.ErrOutOfMemory, op.typ, op.shape, bytes, dev.Name, dev.MaxAlloc)
+	}
+	return nil
+}
+
+// newCore builds what a forward call on contiguous arrays needs.
+func newCore(dev *engine.Device, b blueprint) (*core, error) {
+	if b.signal.typ.Real() != b.result.typ.Real() {
+		return nil, fmt.Errorf("%v and %v differ in precision", b.signal.typ, b.result.typ)
+	}
+	for _, op := range [...]operand{b.signal, b.result} {
+		if err := checkFits(dev, op); err != nil {
+			return nil, err
+		}
+	}
+	c := &core{blueprint: b, dev: dev, schedules: map[layout]*schedule{}}
+	switch {
+	case !dev.IsHost():
+		c.backend = newScheduler(dev, complexOf(c.signal.typ))
+	case b.signal.typ.IsDouble():
+		c.backend = newHost[float64]()
+	default:
+		c.backend = newHost[float32]()
+	}
+	if _, err := c.scheduleFor(c.contiguous(false, false)); err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func complexOf(t kernels.Type) kernels.Type {
+	if t.IsDouble() {
+		return kernels.Complex128
+	}
+	return kernels.Complex64
+}
+
+// operands returns what a call writes and reads.
+func (c *core) operands(inverse bool) (dst, src operand) {
+	if inverse {
+		return c.signal, c.result
+	}
+	return c.result, c.signal
+}
+
+func (c *core) contiguous(inverse, inPlace bool) layout {
+	lay := func(s store, op operand) side {
+		return side{store: s, strides: dense(s, perAxisOf(op.shape), rowMajor(len(op.shape))).strides}
+	}
+	dst, src := c.operands(inverse)
+	return layout{lay(destination, dst), lay(source, src), inPlace, inverse}
+}
+
+func (c *core) scheduleFor(l layout) (*schedule, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if sched := c.schedules[l]; sched != nil {
+		return sched, nil
+	}
+	sched := &schedule{typ: complexOf(c.signal.typ)}
+	if slices.Contains(c.result.shape, 0) {
+		return sched, nil
+	}
+	for _, j := range c.recipe(l) {
+		j.inPlace = j.in.store == j.out.store || l.inPlace && j.in.store == source && j.out.store == destination
+		if err := c.backend.prepare(j, sched); err != nil {
+			return nil, fmt.Errorf("axis %d: %w", j.axis, err)
+		}
+		sched.reserve(j.out)
+	}
+	if len(c.schedules) == mostSchedules {
+		clear(c.schedules)
+	}
+	c.schedules[l] = sched
+	return sched, nil
+}
+
+var (
+	errNoPlan  = errors.New("the plan was not made by NewPlan or its like")
+	errOverlap = errors.New("dst: it shares elements with src without being the same view")
+)
+
+// enter keeps the plan open until leave.
+func (c *core) enter() error {
+	if c == nil {
+		return errNoPlan
+	}
+	c.life.RLock()
+	if c.backend == nil {
+		c.life.RUnlock()
+		return fmt.Errorf("the plan: %w", engine.ErrClosed)
+	}
+	return nil
+}
+
+func (c *core) leave() { c.life.RUnlock() }
+
+// call is one use of a plan.
+type call struct {
+	dst, src engine.View
+	inverse  bool
+	spectrum *engine.Buffer
+}
+
+func (k *call) views() [2]engine.Operand {
+	return [...]engine.Operand{{Name: "dst", View: &k.dst}, {Name: "src", View: &k.src}}
+}
+
+func (k *call) checkViews(s *engine.Stream) error {
+	views := k.views()
+	return s.Check(views[:]...)
+}
+
+// resultAndSignal returns the views that a forward call would write and read.
+func (k *call) resultAndSignal() (result, signal *engine.View) {
+	if k.inverse {
+		return &k.src, &k.dst
+	}
+	return &k.dst, &k.src
+}
+
+func (c *core) run(stream *device.Stream, k call) error {
+	if err := c.enter(); err != nil {
+		return err
+	}
+	defer c.leave()
+	s := (*engine.Stream)(stream)
+	inPlace, err := c.check(s, &k)
+	if err != nil || k.dst.Len() == 0 {
+		return err
+	}
+	sched, err := c.scheduleFor(layout{sideOf(destination, &k.dst), sideOf(source, &k.src), inPlace, k.inverse})
+	if err != nil {
+		return err
+	}
+	return sched.run(s, &memory{
+		buffers: [stores]*engine.Buffer{source: k.src.Buf, destination: k.dst.Buf, spectrum: k.spectrum},
+		bases:   [stores]int{source: baseOf(&k.src), destination: baseOf(&k.dst)},
+	})
+}
+
+func (c *core) check(s *engine.Stream, k *call) (inPlace bool, err error) {
+	if err := k.checkViews(s); err != nil {
+		return false, err
+	}
+	if s.Device() != c.dev {
+		return false, fmt.Errorf("the plan belongs to another device (%s), not to the stream's (%s)", c.dev.Name, s.Device().Name)
+	}
+	dst, src := c.operands(k.inverse)
+	for i, want := range [...]operand{dst, src} {
+		if err := checkShapeOf(k.views()[i], want.shape); err != nil {
+			return false, err
+		}
+	}
+	if err := engine.CheckOutput("dst", &k.dst); err != nil {
+		return false, err
+	}
+	result, signal := k.resultAndSignal()
+	if c.coincide != nil && c.coincide(result, signal) {
+		return true, nil
+	}
+	if overlap(result, signal) {
+		return false, errOverlap
+	}
+	return false, nil
+}
+
+func checkShapeOf(op engine.Operand, shape []int) error {
+	if slices.Equal(op.View.Shape[:op.View.Rank], shape) {
+		return nil
+	}
+	return engine.Named(op.Name, fmt.Errorf("%w: it is %v, and the plan is for %v", engine.ErrShape, op.View.Dims(), shape))
+}
+
+// overlap is [engine.Overlap] for a result that may be complex where the signal is real.
+func overlap(result, signal *engine.View) bool {
+	if result.Buf.Type == signal.Buf.Type {
+		return engine.Overlap(result, signal)
+	}
+	re := result.RealParts()
+	im := re
+	im.Offset++
+	return engine.Overlap(&re, signal) || engine.Overlap(&im, signal)
+}
+
+// scratch returns the most scratch memory, in bytes, that any call on contiguous arrays takes.
+func (c *core) scratch() (int64, error) {
+	if err := c.enter(); err != nil {
+		return 0, from("Scratch", err)
+	}
+	defer c.leave()
+	alike := c.signal.typ == c.result.typ && slices.Equal(c.signal.shape, c.result.shape)
+	var most int64
+	for _, inverse := range [...]bool{false, c.invertible} {
+		for _, inPlace := range [...]bool{false, alike} {
+			sched, err := c.scheduleFor(c.contiguous(inverse, inPlace))
+			if err != nil {
+				return 0, from("Scratch", err)
+			}
+			most = max(most, sched.scratchBytes())
+		}
+	}
+	return most, nil
+}
+
+func (c *core) close() {
+	if c == nil {
+		return
+	}
+	c.life.Lock()
+	defer c.life.Unlock()
+	if c.backend != nil {
+		c.backend.close()
+		c.backend = nil
+	}
+}
+
+func (c *core) resultShape() []int {
+	if c == nil {
+		return nil
+	}
+	return slices.Clone(c.result.shape)
+}

@@ -1,0 +1,120 @@
+package fft
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/clnum/clnum/internal/dft"
+	kernel "github.com/clnum/clnum/kernels/fft"
+)
+
+// The tables of a pass's steps, in the order of the kernels' arguments.
+const (
+	inTable = iota
+	outTable
+	filterTable // With none, a filtered pass reads the call's spectrum.
+	rootsTable
+	turnsTable
+	stepTables
+)
+
+// link is a pass with the buffers and tables that it uses.
+type link struct {
+	kernel.Pass
+	from, to side
+	tables   [stepTables]tableKey
+	window   []float64
+	loops    []dimension // The batch dimensions that are beyond the kernel, and take a launch each.
+
+	sweep bool // It does only this task, and no transform.
+	task  kernel.Task
+}
+
+// dimension is a batch dimension of a pass. slide is what each step along it adds to a signal's index.
+type dimension struct{ count, in, out, filter, slide int }
+
+// stage is a pass of a transform of length done·radix·left, after passes whose lengths multiply to done.
+type stage struct{ done, radix, left int }
+
+// whole returns the pass that does all of the job.
+func (j *job) whole() link { return j.withSteps(allRoots) }
+
+// sweep returns the pass that does one of the job's steps alone.
+func (j *job) sweep(task kernel.Task) link {
+	l := j.withSteps(splitRoots)
+	l.sweep, l.task, l.RootShift = true, task, dft.SplitShift(j.Length()+1)
+	return l
+}
+
+func (j *job) withSteps(kind tableKind) link {
+	l := j.link(stage{1, j.Length(), 1})
+	l.Transform = j.Transform
+	roots, turns := j.Tables()
+	for table, p := range map[int]dft.Progression{rootsTable: roots, turnsTable: turns} {
+		if p.Count > 0 {
+			l.tables[table] = tableKey{kind: kind, roots: p}
+		}
+	}
+	if l.window = j.window; j.window != nil {
+		l.Windowed, l.tables[inTable] = true, tableKey{kind: windowWeights}
+	}
+	return l
+}
+
+// link returns the pass for a stage. For q below done and p below left, it transforms the elements
+// q + done·(p + left·e) into the bins q + done·(radix·p + e). Where a step needs it, the index is p, or q in the last pass.
+func (j *job) link(s stage) link {
+	in, out := j.in.strides[j.axis], j.out.strides[j.axis]
+	dims := []dimension{{count: s.done, in: in, out: out}, {count: s.left, in: s.done * in, out: s.done * s.radix * out}}
+	if j.out.Step == kernel.Twiddle {
+		dims[1].slide = 1
+	} else if j.out.Step == kernel.Weigh {
+		dims[0].slide = 1
+	}
+	bounded := j.in.Bounded() || j.out.Bounded()
+	for axis, extent := range j.shape[:j.rank] {
+		d := dimension{count: extent, in: j.in.strides[axis], out: j.out.strides[axis], filter: j.filter.strides[axis]}
+		if bounded && axis == j.blockAxis && !j.overlapAdd {
+			d.slide = j.slide
+		}
+		if axis != j.axis {
+			dims = append(dims, d)
+		}
+	}
+
+	l := link{from: j.in, to: j.out, Pass: kernel.Pass{
+		Transform: kernel.Transform{Points: s.radix}, Scale: j.scale,
+		Span: s.done * s.left, Slide: j.slide, Origin: j.origin, IndexDim: -1, Counts: [...]int{1, 1, 1, 1},
+		In:     kernel.End{Access: j.in.Access, Offset: j.in.offset, Stride: s.done * s.left * in},
+		Out:    kernel.End{Access: j.out.Access, Offset: j.out.offset, Stride: s.done * out},
+		Filter: kernel.End{Access: j.filter.Access, Offset: j.filter.offset, Stride: j.filter.strides[j.axis]},
+	}}
+	if dims = simplify(dims); len(dims) > kernel.BatchDims {
+		dims, l.loops = dims[:kernel.BatchDims], dims[kernel.BatchDims:]
+	}
+	for i, d := range dims {
+		l.Counts[i], l.In.Batch[i], l.Out.Batch[i], l.Filter.Batch[i] = d.count, d.in, d.out, d.filter
+		if d.slide != 0 {
+			l.IndexDim, l.Slide = i, d.slide
+		}
+	}
+	return l
+}
+
+// simplify orders dimensions with the closest signals first, and merges those that step as one.
+func simplify(dims []dimension) []dimension {
+	dims = slices.DeleteFunc(dims, func(d dimension) bool { return d.count == 1 })
+	closest := func(d dimension) int { return min(abs(cmp.Or(d.in, d.out)), abs(d.out)) }
+	slices.SortFunc(dims, func(a, b dimension) int {
+		return cmp.Or(cmp.Compare(closest(a), closest(b)), cmp.Compare(abs(a.out), abs(b.out)))
+	})
+	for i := len(dims) - 1; i > 0; i-- {
+		inner, outer := &dims[i-1], dims[i]
+		n := inner.count
+		if inner.slide == 0 && outer == (dimension{outer.count, n * inner.in, n * inner.out, n * inner.filter, 0}) {
+			inner.count *= outer.count
+			dims = slices.Delete(dims, i, i+1)
+		}
+	}
+	return dims
+}

@@ -1,0 +1,120 @@
+package fft
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/kernels"
+	kernel "github.com/clnum/clnum/kernels/fft"
+)
+
+// scheduler is the backend of an OpenCL device.
+type scheduler struct{ tables }
+
+func newScheduler(dev *engine.Device, typ kernels.Type) *scheduler {
+	return &scheduler{newTables(dev, typ)}
+}
+
+// prepare does a job with the first of the device's choices that covers it and builds.
+func (p *scheduler) prepare(j job, sched *schedule) error {
+	choices, err := p.dev.Choices(kernel.Family, p.typ)
+	if err != nil {
+		return err
+	}
+	j.in.Aligned, j.out.Aligned = j.isAligned(j.in), j.isAligned(j.out)
+	shape := kernels.Shape{M: 1, K: 1, N: passedLength(j.Length()), Batch: j.signals()}
+	if j.Kind != kernel.Complex {
+		shape.M = 2
+	}
+	if j.filtered() || shape.N != j.Length() {
+		shape.K = 2
+	}
+	for i := range choices {
+		c := &choices[i]
+		if !c.Covers(shape) {
+			continue
+		}
+		var legs []leg
+		if legs, err = p.legs(j, kernel.NewVariant(p.dev.Target, p.typ, c)); errors.Is(err, engine.ErrOutOfMemory) {
+			break
+		}
+		if err != nil {
+			continue
+		}
+		for _, g := range legs {
+			sched.add(c.Variant, g.run)
+			for _, l := range g.launches {
+				sched.reserve(l.to)
+			}
+		}
+		return nil
+	}
+	return cmp.Or(err, kernels.ErrNoVariant)
+}
+
+// legs prepares a job. One of several passes is cut along its outermost axis into equal chunks and a remainder.
+func (p *scheduler) legs(j job, v kernel.Variant) ([]leg, error) {
+	axes := slices.DeleteFunc(j.out.order(j.rank), func(axis int) bool { return j.shape[axis] == 1 && axis != j.axis })
+	outermost, total := axes[len(axes)-1], j.signals()*j.Length()
+	if outermost == j.axis {
+		g, err := p.leg(j, v, total, 1, j.axis)
+		return []leg{g}, err
+	}
+	each := j.shape[outermost]
+	if chunk := v.Staging().Chunk; chunk > 0 && len(j.chain(v)) > 1 {
+		each = min(each, max(1, chunk/(j.signals()/each*passedLength(j.Length()))))
+	}
+	var legs []leg
+	for j.shape[outermost] > 0 {
+		part := j
+		part.shape[outermost] = min(each, j.shape[outermost])
+		g, err := p.leg(part, v, total, j.shape[outermost]/part.shape[outermost], outermost)
+		if err != nil {
+			return nil, err
+		}
+		legs, j = append(legs, g), j.advanced(outermost, g.repeats*part.shape[outermost])
+	}
+	return legs, nil
+}
+
+// leg prepares repeats of a job, one after another along an axis. The whole job writes total elements.
+func (p *scheduler) leg(j job, v kernel.Variant, total, repeats int, axis int) (leg, error) {
+	g := leg{repeats: repeats}
+	next := j.advanced(axis, j.shape[axis])
+	next.shape = j.shape
+	following := next.chain(v)
+	for i, l := range j.chain(v) {
+		if l.Written = l.to.size; l.to.store <= work {
+			l.Written = total
+		}
+		ready, err := p.build(l, v)
+		if err != nil {
+			return leg{}, err
+		}
+		after := &following[i]
+		ready.chunk = dimension{
+			in: after.In.Offset - l.In.Offset, out: after.Out.Offset - l.Out.Offset,
+			filter: after.Filter.Offset - l.Filter.Offset, slide: after.Origin - l.Origin,
+		}
+		g.launches = append(g.launches, ready)
+	}
+	return g, nil
+}
+
+// build makes the kernel and the tables of a link.
+func (p *scheduler) build(l link, v kernel.Variant) (launch, error) {
+	if l.sweep {
+		return newLaunch(&p.tables, l, new(v.Sweep(&l.Pass, l.task)))
+	}
+	k, err := v.Kernel(&l.Pass)
+	if err != nil {
+		return launch{}, err
+	}
+	ready, err := newLaunch(&p.tables, l, &k)
+	if err == nil && k.Program.PTX != (kernels.PTXEdit{}) {
+		err = verify(p.dev, ready, k.Program)
+	}
+	return ready, err
+}

@@ -1,0 +1,30 @@
+// How a work-item loads and stores one element of a signal, with any step.
+
+INLINE Complex load_complex(const Pass *pass, __global const real2 *from, long position) {
+  if (is_missing(&pass->in, position)) return zero();
+  const Complex x = signed_by(from_pair(*from), pass->in.sign);
+  return pass->in.step == STEP_WEIGH ? weigh_in(x, from_pair(pass->in.table[position])) : x;
+}
+
+// STEP_TWIDDLE is left to the caller, who may know a cheaper way to the root than looking it up.
+INLINE void store_complex(const Pass *pass, Complex x, __global real2 *to, Index e, long position) {
+  if (is_missing(&pass->out, position) || (pass->out.bounded && e < pass->out.skip)) return;
+  x = outgoing(pass, pass->out.step == STEP_WEIGH ? weigh_out(x, from_pair(pass->out.table[position])) : x);
+  *to = (real2)(x.re, x.im);
+}
+
+INLINE Complex load_element(const Pass *pass, __global const real2 *src, Place at, Index e) {
+  if (!is_real_step(&pass->in)) return load_complex(pass, src + at.in + e * pass->in.stride, at.index + e * pass->span);
+  const Line in = open_line(pass, &pass->in, src, at.in, at.index);
+  return load_real_step(pass, &in, e);
+}
+
+// e is below stored_count.
+INLINE void store_element(const Pass *pass, __global real2 *dst, Place at, Index e, Complex x, Complex mirror) {
+  if (is_real_step(&pass->out)) {
+    const Line out = open_line(pass, &pass->out, dst, at.out, at.index);
+    store_real_step(pass, &out, e, x, mirror);
+  } else {
+    store_complex(pass, x, dst + at.out + e * pass->out.stride, e, at.index + e * pass->span);
+  }
+}

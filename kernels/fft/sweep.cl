@@ -1,0 +1,58 @@
+// The steps of a pass (see pass.cl) without its transforms, for signals that no kernel takes whole.
+//
+// A group takes a stretch of `slots` signals, and each of its work-items `run` elements of that stretch. count is the
+// number of elements to divide up in each signal.
+
+#define TASK_LOAD 0        // the step at the load, into plain elements
+#define TASK_STORE 1       // the step at the store, from plain elements
+#define TASK_FILTER 2      // the step between two transforms, in place
+#define TASK_OVERLAP_ADD 3
+
+// The sample at position t that best fits the windowed frames which cover it. The frames lie end to end up to the
+// input's limit, and frame f starts at position f·slide.
+INLINE real overlap_add(const Pass *pass, __global const real *frames, long t) {
+  __global const real *window = (__global const real *)pass->in.table;
+  const long last = min(t / pass->slide, pass->in.limit / pass->points - 1);
+  real sum = 0, weight = 0;
+  for (long f = last, i = t - last * pass->slide; f >= 0 && i < pass->points; f--, i += pass->slide) {
+    sum += window[i] * frames[f * pass->points + i];
+    weight += window[i] * window[i];
+  }
+  return weight > 0 ? sum / weight : 0;
+}
+
+__kernel void fft(PASS_ARGUMENTS, const long task, const long count, const long slots, const long run, const long across) {
+  const Pass pass = UNPACK_PASS;
+  const long team = get_local_size(0) / (uint)slots, stretch = team * run;
+  const uint group = get_group_id(0);
+  const uint inner = across ? (pass.signals + slots - 1) / slots : (count + stretch - 1) / stretch;
+  const Seat seat = take_seat(across, slots, team);
+  const long signal = (across ? group % inner : group / inner) * slots + seat.slot;
+  if (signal >= pass.signals) return;
+  const long start = (across ? group / inner : group % inner) * stretch, end = min(count, start + stretch);
+  const Place at = locate(&pass, signal);
+
+#define EACH_ELEMENT(e) for (long e = start + seat.rank; e < end; e += team)
+#define FROM(e) from_pair(src[at.in + (e) * pass.in.stride])
+#define PUT(e, z) dst[at.out + (e) * pass.out.stride] = (real2)((z).re, (z).im)
+  if (task == TASK_LOAD) {
+    EACH_ELEMENT(e) {
+      const Complex z = load_element(&pass, src, at, e);
+      PUT(e, z);
+    }
+  } else if (task == TASK_STORE) {
+    EACH_ELEMENT(e) store_element(&pass, dst, at, e, FROM(e), FROM(stores_half(&pass) ? mirror_of(&pass, e) : e));
+  } else if (task == TASK_FILTER) {
+    const Filter filter = open_filter(&pass, at);
+    EACH_ELEMENT(k) {
+      const Twins twins = filter_twins(&pass, &filter, k, FROM(k), FROM(mirror_of(&pass, k)));
+      PUT(mirror_of(&pass, k), twins.mirror);
+      PUT(k, twins.own);
+    }
+  } else {
+    EACH_ELEMENT(t) {
+      const real x = overlap_add(&pass, (__global const real *)src + at.in, at.index + t);
+      ((__global real *)dst)[at.out + t * pass.out.stride] = x * scale;
+    }
+  }
+}

@@ -1,8 +1,8 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
@@ -10,122 +10,171 @@ import (
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/fft"
-	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
 
-var fftOptions = []string{"batch", "inverse", inPlaceOption, viewsOption}
+const inPlaceOption, inverseOption = "inplace", "inverse"
 
-const (
-	inPlaceOption = "inplace"
-	// gonumFFTSteps is about half a second of gonum's transform, which spends p steps on an element for each prime factor p.
-	gonumFFTSteps = 1 << 28
+var (
+	fftOptions  = []string{"batch", inverseOption, inPlaceOption, viewsOption}
+	realOptions = []string{"batch", inverseOption, viewsOption}
+	trigOptions = []string{"batch", "type=1", "type=2", "type=3", "type=4", inPlaceOption, viewsOption}
 )
 
-func describeFFT[T fft.Complex](s spec) (*problem, error) {
-	if len(s.sizes) > 3 {
-		return nil, fmt.Errorf("a transform has up to 3 lengths, not %d", len(s.sizes))
+// binder is [problem.onDevice]. It takes the size of the batch from its operands, so that it serves a sample too.
+type binder = func(*device.Stream, []engine.View) (call, release func() error, err error)
+
+// transform is what the FFT's routines have in common: a linear map from each signal of a batch to its result.
+type transform struct {
+	operands []operand // The batch, any filter, and the results.
+	// bind is in the case's precision, and wide in float64.
+	bind, wide binder
+	// entry computes one element of a signal's result by the definition.
+	entry  func(signal, filter []complex128, at int) complex128
+	bound  float64
+	peer   peer.Routine
+	tidied func(data)
+}
+
+func batchOf[T kernels.Element](s spec, shape ...int) operand {
+	return operand{kernels.TypeOf[T](), slices.Concat([]int{s.batch}, shape)}
+}
+
+func (t *transform) problem(s spec) (*problem, error) {
+	in, out := t.operands[0], t.operands[len(t.operands)-1]
+	if len(in.shape) > 4 {
+		return nil, fmt.Errorf("a transform has up to 3 lengths, not %d", len(in.shape)-1)
 	}
-	typ, inverse := kernels.TypeOf[T](), s.has("inverse")
-	signals := operand{typ, slices.Concat([]int{s.batch}, s.sizes)}
 	p := &problem{
-		operands: []operand{signals, signals},
-		work:     2 * float64(signals.bytes()),
-		unit:     "GB/s",
-		peer:     peer.FFT{Type: typ, Shape: s.sizes, Batch: s.batch, Inverse: inverse},
-		onDevice: func(stream *device.Stream, v []engine.View) (call, release func() error, err error) {
-			plan, err := fft.NewPlan[T](stream.Device(), signals.shape, fft.Axes([]int{1, 2, 3}[:len(s.sizes)]...))
-			if err != nil {
-				return nil, nil, err
-			}
-			transform, dst, src := plan.Forward, array[T](v[len(v)-1]), array[T](v[0])
-			if inverse {
-				transform = plan.Inverse
-			}
-			return func() error { return transform(stream, dst, src) }, plan.Close, nil
-		},
-		gonum: func(d data) func() { return gonumFFT(values[T](d[1]), values[T](d[0]), s.sizes, inverse) },
-		judge: func(d data, result []byte) Accuracy {
-			return judgeFFT(values[T](result), values[T](d[0]), s.sizes, inverse)
-		},
+		operands: t.operands, work: float64(in.bytes() + out.bytes()), unit: "GB/s",
+		onDevice: t.bind, peer: t.peer, judge: t.judge, tidy: t.tidied,
 	}
 	if s.has(inPlaceOption) {
 		p.operands, p.updates = p.operands[:1], true
 	}
-	if affordable := max(1, int(gonumFFTSteps/gonumFFTCost(s.sizes))); affordable < s.batch {
-		p.lighter = new(s)
-		p.lighter.batch = affordable
-	}
+	p.lighten(s)
 	return p, nil
 }
 
-func gonumFFTCost(shape []int) float64 {
-	steps := 1
-	for _, n := range shape {
-		for n > 1 {
-			prime := dft.LargestPrime(n)
-			steps, n = steps+prime, n/prime
-		}
+// signalAxes names every axis but the batch's.
+func signalAxes(signals engine.View) fft.Option { return fft.Axes([]int{1, 2, 3}[:signals.Rank-1]...) }
+
+// bindCall completes a binder, with the first operand as the input and the last as the output.
+func bindCall[D, S kernels.Element](s *device.Stream, v []engine.View, plan interface{ Close() error }, err error,
+	call func(*device.Stream, device.Array[D], device.Array[S]) error,
+) (_, release func() error, _ error) {
+	dst, src := array[D](v[len(v)-1]), array[S](v[0])
+	if err != nil {
+		return nil, nil, err
 	}
-	return product(shape) * float64(steps)
+	return func() error { return call(s, dst, src) }, plan.Close, nil
 }
 
-// gonumFFT is the loop that a user of gonum writes. Its transform has one thread, one axis and one precision.
-func gonumFFT[T fft.Complex](dst, src []T, shape []int, inverse bool) func() {
-	steps := make([]func(dst, src []complex128) []complex128, len(shape))
-	for axis, n := range shape {
-		plan := fourier.NewCmplxFFT(n)
-		if steps[axis] = plan.Coefficients; inverse {
-			steps[axis] = plan.Sequence
-		}
+func describeFFT[T fft.Complex](s spec) (*problem, error) {
+	signals, inverse := batchOf[T](s, s.sizes...), s.has(inverseOption)
+	t := transform{
+		operands: []operand{signals, signals}, bind: bindFFT[T](inverse), wide: bindFFT[complex128](inverse),
+		entry: separable(s.sizes, s.sizes, fourierTerms(inverse)), bound: fftBound(product(s.sizes), signals.typ),
+		peer: peer.FFT{Type: signals.typ, Shape: s.sizes, Batch: s.batch, Inverse: inverse},
 	}
-	return func() {
-		wideSrc, isWide := any(src).([]complex128)
-		if n := shape[0]; isWide && len(shape) == 1 {
-			for i := 0; i < len(src); i += n {
-				steps[0](any(dst).([]complex128)[i:i+n], wideSrc[i:i+n])
+	p, err := t.problem(s)
+	if err == nil {
+		p.gonum = func(d data) func() { return gonumFFT(values[T](d[1]), values[T](d[0]), s.sizes, inverse) }
+	}
+	return p, err
+}
+
+func bindFFT[T fft.Complex](inverse bool) binder {
+	return func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
+		plan, err := fft.NewPlan[T](s.Device(), v[0].Dims(), signalAxes(v[0]))
+		if inverse {
+			return bindCall(s, v, plan, err, plan.Inverse)
+		}
+		return bindCall(s, v, plan, err, plan.Forward)
+	}
+}
+
+func describeReal[R fft.Real, C fft.Complex](s spec) (*problem, error) {
+	last, inverse := len(s.sizes)-1, s.has(inverseOption)
+	n := s.sizes[last]
+	bins := append(slices.Clone(s.sizes[:last]), n/2+1)
+	t := transform{
+		operands: []operand{batchOf[R](s, s.sizes...), batchOf[C](s, bins...)},
+		bind:     bindReal[R, C](inverse), wide: bindReal[float64, complex128](inverse),
+		entry: separable(s.sizes, bins, fourierTerms(false)), bound: fftBound(product(s.sizes), kernels.TypeOf[R]()),
+		peer: peer.FFT{Kind: peer.RealFFT, Type: kernels.TypeOf[R](), Shape: s.sizes, Batch: s.batch, Inverse: inverse},
+	}
+	if inverse {
+		slices.Reverse(t.operands)
+		// Libraries differ over spectra that no real signal has. With these bins zero, any other values are valid.
+		t.tidied = func(d data) {
+			for row := range slices.Chunk(values[C](d[0]), n/2+1) {
+				if row[0] = 0; n%2 == 0 {
+					row[n/2] = 0
+				}
 			}
-			return
 		}
-		alongAxes(dst, src, shape, func(axis int, line []complex128) { steps[axis](line, line) })
+		half := separable(bins, s.sizes, fourierTerms(true))
+		t.entry = func(x, _ []complex128, at int) complex128 { return complex(2*real(half(x, nil, at)), 0) }
+	}
+	if inverse && n < 3 {
+		return nil, errors.New("an inverse real transform needs a last length of at least 3")
+	}
+	p, err := t.problem(s)
+	switch {
+	case err != nil || last > 0:
+	case inverse:
+		p.gonum = gonumRows(p, func(data) func([]float64, []complex128) []float64 { return fourier.NewFFT(n).Sequence })
+	default:
+		p.gonum = gonumRows(p, func(data) func([]complex128, []float64) []complex128 { return fourier.NewFFT(n).Coefficients })
+	}
+	return p, err
+}
+
+func bindReal[R fft.Real, C fft.Complex](inverse bool) binder {
+	return func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
+		if inverse {
+			plan, err := fft.NewRealPlan[R, C](s.Device(), v[1].Dims(), signalAxes(v[1]))
+			return bindCall(s, v, plan, err, plan.Inverse)
+		}
+		plan, err := fft.NewRealPlan[R, C](s.Device(), v[0].Dims(), signalAxes(v[0]))
+		return bindCall(s, v, plan, err, plan.Forward)
 	}
 }
 
-// alongAxes applies transform, in place and in float64, to each line of each signal along every axis.
-func alongAxes[D, S fft.Complex](dst []D, src []S, shape []int, transform func(axis int, line []complex128)) {
-	size := int(product(shape))
-	signal, line := make([]complex128, size), make([]complex128, slices.Max(shape))
-	for start := 0; start < len(src); start += size {
-		convert(signal, src[start:start+size])
-		stride := size
-		for axis, n := range shape {
-			stride /= n
-			for i := range size / n {
-				first := signal[i/stride*stride*n+i%stride:]
-				if stride == 1 {
-					transform(axis, first[:n])
-					continue
-				}
-				for j := range n {
-					line[j] = first[j*stride]
-				}
-				transform(axis, line[:n])
-				for j := range n {
-					first[j*stride] = line[j]
-				}
+// describeTrig returns the description of the cosine or sine transforms, given the one of type 1.
+func describeTrig[R fft.Real](first fft.Trig) func(spec) (*problem, error) {
+	return func(s spec) (*problem, error) {
+		number := 2
+		for _, other := range [...]int{1, 3, 4} {
+			if s.has(fmt.Sprint("type=", other)) {
+				number = other
 			}
 		}
-		convert(dst[start:start+size], signal)
+		kind, signals := first+fft.Trig(number-1), batchOf[R](s, s.sizes...)
+		if kind == fft.DCT1 && slices.Min(s.sizes) < 2 {
+			return nil, errors.New("the cosine transform of type 1 needs two points")
+		}
+		routine := peer.FFT{Kind: peer.CosineFFT, Type: signals.typ, Shape: s.sizes, Batch: s.batch, TrigType: number}
+		if first == fft.DST1 {
+			routine.Kind = peer.SineFFT
+		}
+		t := transform{
+			operands: []operand{signals, signals}, bind: bindTrig[R](kind), wide: bindTrig[float64](kind),
+			entry: separable(s.sizes, s.sizes, trigTerms(kind)), bound: fftBound(product(s.sizes), signals.typ), peer: routine,
+		}
+		p, err := t.problem(s)
+		if err == nil && len(s.sizes) == 1 && number < 4 {
+			p.gonum = gonumRows(p, func(data) func(dst, src []float64) []float64 { return gonumTrig(kind, s.sizes[0]) })
+		}
+		return p, err
 	}
 }
 
-func convert[D, S fft.Complex](dst []D, src []S) {
-	for i, z := range src {
-		dst[i] = D(z)
+func bindTrig[R fft.Real](kind fft.Trig) binder {
+	return func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
+		plan, err := fft.NewTrigPlan[R](s.Device(), kind, v[0].Dims(), signalAxes(v[0]))
+		return bindCall(s, v, plan, err, plan.Forward)
 	}
-}
-
-func fftBound(size int, typ kernels.Type) float64 {
-	return (2*math.Log2(float64(size)) + 4) * typ.Roundoff()
 }

@@ -140,6 +140,9 @@ func (r *Race) Time(c Case, starting func(who string)) Result {
 		if lib := rv.library; lib != nil && (!lib.Offers(t.peer) || t.onDevice == nil && !lib.OnHost) {
 			continue
 		}
+		if rv.library == nil && t.gonum == nil {
+			continue
+		}
 		starting(rv.name)
 		s := r.score(rv, c, t)
 		if s.seconds > 0 {

@@ -36,6 +36,7 @@ func loadCLFFT(s Settings) (*Peer, error) {
 		About:  fmt.Sprintf("clFFT %d.%d.%d", setup.major, setup.minor, setup.patch),
 		memory: cl.memory,
 		fft:    clFFT{lib, cl}.plan,
+		ffts:   []FFTKind{ComplexFFT},
 		unload: func() error { return lib.Do("clfftTeardown") },
 	}, nil
 }

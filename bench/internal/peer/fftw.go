@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/clnum/clnum/bench/internal/native"
@@ -27,6 +28,7 @@ func loadFFTW(s Settings) (*Peer, error) {
 		About:  fmt.Sprintf("%s, %d threads, plans measured for up to %v", double.File, double.threads, s.PlanTime),
 		OnHost: true,
 		memory: newHostMemory,
+		ffts:   []FFTKind{ComplexFFT, RealFFT, CosineFFT, SineFFT},
 		fft: func(r FFT, operands []uintptr) (plan, error) {
 			if r.Type.IsDouble() {
 				return double.plan(r, operands)
@@ -59,12 +61,28 @@ func openFFTW(name, prefix string, planTime time.Duration) (fftw, error) {
 	return f, err
 }
 
+// fftwPlanner returns the function that plans r, and its arguments between the output and the flags.
+func fftwPlanner(r FFT) (name string, args []any) {
+	switch {
+	case r.Kind == ComplexFFT:
+		return "plan_many_dft", []any{r.sign()}
+	case r.Kind == RealFFT && r.Inverse:
+		return "plan_many_dft_c2r", nil
+	case r.Kind == RealFFT:
+		return "plan_many_dft_r2c", nil
+	}
+	const cosines, sines = 3, 7 // Each is followed by types 3, 2 and 4.
+	kind := [...]int32{1: 0, 2, 1, 3}[r.TrigType] + map[FFTKind]int32{CosineFFT: cosines, SineFFT: sines}[r.Kind]
+	return "plan_many_r2r", []any{&slices.Repeat([]int32{kind}, len(r.Shape))[0]}
+}
+
 func (f fftw) plan(r FFT, operands []uintptr) (plan, error) {
 	const measure = int32(0)
-	shape, distance := r.planMany()
+	shape, in, out := r.planMany()
+	name, last := fftwPlanner(r)
+	args := []any{int32(len(r.Shape)), shape, int32(r.Batch), operands[0], null, int32(1), in, operands[1], null, int32(1), out}
 	start := time.Now()
-	handle, err := f.Call(f.prefix+"plan_many_dft", int32(len(r.Shape)), shape, int32(r.Batch),
-		operands[0], null, int32(1), distance, operands[1], null, int32(1), distance, r.sign(), measure)
+	handle, err := f.Call(f.prefix+name, slices.Concat(args, last, []any{measure})...)
 	if err != nil {
 		return plan{}, err
 	}

@@ -3,6 +3,7 @@ package peer
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/clnum/clnum/device"
@@ -43,6 +44,7 @@ type Peer struct {
 	memory func() (memory, error)
 	blas   func(r BLAS, operands []uintptr, m memory) (plan, error)
 	fft    func(r FFT, operands []uintptr) (plan, error)
+	ffts   []FFTKind // What fft serves.
 	unload func() error
 }
 
@@ -56,11 +58,11 @@ type plan struct {
 
 // Offers reports whether p has routines of the kind of r.
 func (p *Peer) Offers(r Routine) bool {
-	switch r.(type) {
+	switch r := r.(type) {
 	case BLAS:
 		return p.blas != nil
 	case FFT:
-		return p.fft != nil
+		return slices.Contains(p.ffts, r.Kind)
 	}
 	return false
 }

@@ -1,0 +1,151 @@
+package bench
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/cmplxs"
+	"gonum.org/v1/gonum/dsp/fourier"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/clnum/clnum/fft"
+	"github.com/clnum/clnum/internal/dft"
+)
+
+// gonumFFTSteps is about half a second of gonum's transform, which spends p steps on an element for each prime factor p.
+const gonumFFTSteps = 1 << 28
+
+// lighten times gonum on part of the batch, if the whole would take it too long.
+func (p *problem) lighten(s spec) {
+	if affordable := max(1, int(gonumFFTSteps/gonumFFTCost(s.sizes))); affordable < s.batch {
+		p.lighter = new(s)
+		p.lighter.batch = affordable
+	}
+}
+
+func gonumFFTCost(shape []int) float64 {
+	steps := 1
+	for _, n := range shape {
+		for n > 1 {
+			prime := dft.LargestPrime(n)
+			steps, n = steps+prime, n/prime
+		}
+	}
+	return product(shape) * float64(steps)
+}
+
+// gonumFFT is the loop that a user of gonum writes. Its transform has one thread, one axis and one precision.
+func gonumFFT[T fft.Complex](dst, src []T, shape []int, inverse bool) func() {
+	steps := make([]func(dst, src []complex128) []complex128, len(shape))
+	for axis, n := range shape {
+		plan := fourier.NewCmplxFFT(n)
+		if steps[axis] = plan.Coefficients; inverse {
+			steps[axis] = plan.Sequence
+		}
+	}
+	return func() {
+		wideSrc, isWide := any(src).([]complex128)
+		if n := shape[0]; isWide && len(shape) == 1 {
+			for i := 0; i < len(src); i += n {
+				steps[0](any(dst).([]complex128)[i:i+n], wideSrc[i:i+n])
+			}
+			return
+		}
+		alongAxes(dst, src, shape, func(axis int, line []complex128) { steps[axis](line, line) })
+	}
+}
+
+// alongAxes applies transform, in place and in float64, to each line of each signal along every axis.
+func alongAxes[D, S fft.Complex](dst []D, src []S, shape []int, transform func(axis int, line []complex128)) {
+	size := int(product(shape))
+	signal, line := make([]complex128, size), make([]complex128, slices.Max(shape))
+	for start := 0; start < len(src); start += size {
+		convert(signal, src[start:start+size])
+		stride := size
+		for axis, n := range shape {
+			stride /= n
+			for i := range size / n {
+				first := signal[i/stride*stride*n+i%stride:]
+				if stride == 1 {
+					transform(axis, first[:n])
+					continue
+				}
+				for j := range n {
+					line[j] = first[j*stride]
+				}
+				transform(axis, line[:n])
+				for j := range n {
+					first[j*stride] = line[j]
+				}
+			}
+		}
+		convert(dst[start:start+size], signal)
+	}
+}
+
+func convert[D, S fft.Complex](dst []D, src []S) {
+	for i, z := range src {
+		dst[i] = D(z)
+	}
+}
+
+// gonumRows returns the loop that gives each signal to one of gonum's one-dimensional transforms, in float64.
+func gonumRows[D, S float64 | complex128](p *problem, plan func(data) func(dst []D, src []S) []D) func(data) func() {
+	return func(d data) func() {
+		transform := plan(d)
+		src, dst := d[0], d[len(d)-1]
+		in, out := len(src)/p.batch, len(dst)/p.batch
+		if p.operands[0].typ.IsDouble() {
+			return func() {
+				for i := range p.batch {
+					transform(values[D](dst[i*out:][:out]), values[S](src[i*in:][:in]))
+				}
+			}
+		}
+		wideIn, wideOut := make([]byte, 2*in), make([]byte, 2*out)
+		return func() {
+			for i := range p.batch {
+				convertParts(values[float64](wideIn), values[float32](src[i*in:][:in]))
+				transform(values[D](wideOut), values[S](wideIn))
+				convertParts(values[float32](dst[i*out:][:out]), values[float64](wideOut))
+			}
+		}
+	}
+}
+
+func convertParts[D, S fft.Real](dst []D, src []S) {
+	for i, x := range src {
+		dst[i] = D(x)
+	}
+}
+
+// gonumTrig returns gonum's function for a transform of n points, of type 1 to 3. Its quarter-wave synthesis is twice type 2.
+func gonumTrig(kind fft.Trig, n int) func(dst, src []float64) []float64 {
+	halved := func(f func(dst, src []float64) []float64) func(dst, src []float64) []float64 {
+		return func(dst, src []float64) []float64 { return floats.ScaleTo(dst, 0.5, f(dst, src)) }
+	}
+	switch kind {
+	case fft.DCT1:
+		return fourier.NewDCT(n).Transform
+	case fft.DCT2:
+		return halved(fourier.NewQuarterWaveFFT(n).CosSequence)
+	case fft.DCT3:
+		return fourier.NewQuarterWaveFFT(n).CosCoefficients
+	case fft.DST1:
+		return fourier.NewDST(n).Transform
+	case fft.DST2:
+		return halved(fourier.NewQuarterWaveFFT(n).SinSequence)
+	default:
+		return fourier.NewQuarterWaveFFT(n).SinCoefficients
+	}
+}
+
+// gonumCircular returns the circular convolution with a filter, padded to n points.
+func gonumCircular(filter []complex128, n int) func(dst, src []complex128) []complex128 {
+	plan, spectrum := fourier.NewCmplxFFT(n), make([]complex128, n)
+	copy(spectrum, filter)
+	cmplxs.ScaleReal(1/float64(n), plan.Coefficients(spectrum, spectrum))
+	return func(dst, src []complex128) []complex128 {
+		cmplxs.Mul(plan.Coefficients(dst, src), spectrum)
+		return plan.Sequence(dst, dst)
+	}
+}

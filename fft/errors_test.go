@@ -113,7 +113,7 @@ func TestMemoryThatCannotFit(t *testing.T) {
 	require.Zero(t, d.Stats().LiveBytes)
 
 	// The rows need no scratch and come first, so a refusal at the columns would be too late.
-	shape := []int{1009, 64}
+	shape := []int{4099, 16}
 	x := scalars.Gaussian[complex64](1, product(shape))
 	a := devtest.Upload(t, s, x, shape...)
 	err = newPlan[complex64](t, d, shape, 0, 1).Forward(s, a, a)

@@ -75,4 +75,4 @@ INLINE Filter open_filter(const Pass *pass, Place at) {
   return filter;
 }
 
-INLINE Complex read_filter(const Filter *filter, Index k) { return from_pair(filter->at[k * filter->stride]); }
+INLINE Complex read_filter(const Filter *filter, Index k) { return from_pair(entry(filter->at, k * filter->stride)); }

@@ -8,6 +8,7 @@
 //
 // BATCH_DIMS  how many batch dimensions the kernel follows, 1 to 4
 // LONG_LINES  1 if a signal may be too long for an int, or for a full table of roots
+// HOIST       1 to read tables with NVIDIA's PTX; optional
 
 // Steps. The load conjugates (if its sign says so) before its step. The store conjugates and scales after it.
 #define STEP_NONE 0
@@ -117,9 +118,25 @@ INLINE int parts_of(const Pass *pass, const End *end) {
   return end->step == STEP_SAMPLES || (end->step == STEP_BINS && pass->kind != KIND_FOURIER) ? 1 : 2;
 }
 
+// An entry of a table. A compiler forgets that a pointer in a Pass is restricted, and then will not load from it ahead
+// of a store. In PTX that can be said outright.
+INLINE real2 entry(__global const real2 *table, long k) {
+#if HOIST
+  real re, im;
+#if DOUBLE
+  __asm__("ld.global.nc.v2.f64 {%0, %1}, [%2];" : "=d"(re), "=d"(im) : "l"(table + k));
+#else
+  __asm__("ld.global.nc.v2.f32 {%0, %1}, [%2];" : "=f"(re), "=f"(im) : "l"(table + k));
+#endif
+  return (real2)(re, im);
+#else
+  return table[k];
+#endif
+}
+
 // Root number k, from a table of 2^shift fine roots followed by the coarse ones.
 INLINE real2 split_root(__global const real2 *table, int shift, long k) {
-  const real2 a = table[k & ((1 << shift) - 1)], b = table[(1 << shift) + (k >> shift)];
+  const real2 a = entry(table, k & ((1 << shift) - 1)), b = entry(table, (1 << shift) + (k >> shift));
   return (real2)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 

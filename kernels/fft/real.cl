@@ -17,7 +17,7 @@
 #define SQRT2 LITERAL(1.41421356237309504880)
 
 INLINE Complex root_of(const Pass *pass, __global const real2 *table, Index k) {
-  return from_pair(LONG_LINES ? split_root(table, pass->root_shift, k) : table[k]);
+  return from_pair(LONG_LINES ? split_root(table, pass->root_shift, k) : entry(table, k));
 }
 
 INLINE Index mirror_of(const Pass *pass, Index k) { return k == 0 ? 0 : pass->length - k; }
@@ -105,7 +105,9 @@ INLINE Complex load_real_step(const Pass *pass, const Line *in, Index j) {
   }
   if (pass->kind != KIND_FOURIER) return make_complex(get_sample(pass, in, 2 * j), get_sample(pass, in, 2 * j + 1));
   const Complex z = read_pair(in, j);
-  return pass->windowed ? make_complex(z.re * pass->in.table[j].x, z.im * pass->in.table[j].y) : z;
+  if (!pass->windowed) return z;
+  const real2 weights = entry(pass->in.table, j);
+  return make_complex(z.re * weights.x, z.im * weights.y);
 }
 
 // Whether the store takes only the lower half of the transform, and if halved, each element with its mirror image.

@@ -22,10 +22,11 @@ import (
 //	PARTS    2 to exchange real and imaginary parts in turn even where whole elements would fit, else 1
 //	POWERS   1 to multiply out most twiddles, 0 to load them all
 //	ROW      the fewest work-items that store a signal together after an exchange of mirror images
+//	HOIST    1 to read tables in a way that lets NVIDIA's assembler move the loads ahead of stores
 //	WIDE     1 to use local memory beyond what OpenCL C may declare
 //	SPARE    if not 0, the registers that a work-item may have besides its elements; fewer let more groups run at once
 //
-// WIDE and SPARE need a PTX edit. CHUNK_KIB gives the [Staging], and SWEEP sizes a sweep.
+// WIDE and SPARE need a PTX edit, and HOIST is for kernels that have SPARE. CHUNK_KIB gives the [Staging], and SWEEP sizes a sweep.
 type registers struct{ setting }
 
 func checkRegisters(t kernels.Target, _ kernels.Type, p kernels.Params) error {
@@ -33,7 +34,7 @@ func checkRegisters(t kernels.Target, _ kernels.Type, p kernels.Params) error {
 		return errors.New("needs a device whose PTX can be edited")
 	}
 	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, 1, 4, "ROUNDS"), inRange(p, 1, 2, "PARTS"),
-		inRange(p, 0, 1, "POWERS", "WIDE"), inRange(p, 0, 255, "SPARE"), inRange(p, 1, 1024, "ITEMS", "WIDTH"),
+		inRange(p, 0, 1, "POWERS", "WIDE"), inRange(p, 0, min(1, p["SPARE"]), "HOIST"), inRange(p, 0, 255, "SPARE"), inRange(p, 1, 1024, "ITEMS", "WIDTH"),
 		inRange(p, largestRadix, 1<<16, "LONGEST", "ACROSS", "TILE"), t.Allows(p["ITEMS"], 0))
 }
 
@@ -144,6 +145,7 @@ func (v registers) Kernel(p *Pass) (Kernel, error) {
 		"IN_FORM": int(c.in), "OUT_FORM": int(c.out), "OUT_STEP": int(p.Out.Step), "LONG_LINES": 0,
 		"MIRROR_PITCH": layouts[len(c.radices)-1].pitch, "MERGED": c.merged(v.params["ROW"]),
 		"PARTS": parts, "CELLS": cells, "WIDE": bit(edit.LocalBytes > 0), "POWERS": v.params["POWERS"],
+		"HOIST": v.params["HOIST"],
 	}
 	if p.Counts[0] == p.Signals() {
 		macros["BATCH_DIMS"] = 1

@@ -18,6 +18,13 @@ type Option func(*settings)
 
 type settings struct{ mode Mode }
 
+func settingsOf(opts []Option) (s settings) {
+	for _, opt := range opts {
+		opt(&s)
+	}
+	return s
+}
+
 // Offload sets the mode, and overrides CLNUM_OFFLOAD. An unknown mode from
 // either is logged as an error through log/slog, and means [Auto].
 func Offload(mode Mode) Option { return func(s *settings) { s.mode = mode } }

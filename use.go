@@ -32,16 +32,13 @@ func BLAS(dev *device.Device, opts ...Option) Implementation {
 	if dev == nil {
 		panic("clnum: the device is nil; check the error of device.Open")
 	}
-	var s settings
-	for _, opt := range opts {
-		opt(&s)
-	}
-	return dropin.NewBLAS(dev, dropin.ResolveMode(dropin.Mode(s.mode)))
+	return dropin.NewBLAS(dev, dropin.ResolveMode(dropin.Mode(settingsOf(opts).mode)))
 }
 
 // Use installs [BLAS] in gonum's blas32, blas64, cblas64 and cblas128, through
-// which mat and gonum's LAPACK do their work. Calling undo restores what was
-// installed before, and leaves dev open.
+// which mat and gonum's LAPACK do their work, and makes dev the device of
+// package fft/fourier. Calling undo restores what was installed before,
+// and leaves dev open.
 //
 // gonum does not synchronise these settings, so call Use and undo while no
 // other goroutine is using gonum: at start-up and on the way out.
@@ -49,7 +46,11 @@ func Use(dev *device.Device, opts ...Option) (undo func()) {
 	s, d, c, z := blas32.Implementation(), blas64.Implementation(), cblas64.Implementation(), cblas128.Implementation()
 	impl := BLAS(dev, opts...)
 	install(impl, impl, impl, impl)
-	return sync.OnceFunc(func() { install(s, d, c, z) })
+	before := dropin.InUse.Swap(&dropin.Use{Device: dev, Mode: dropin.Mode(settingsOf(opts).mode)})
+	return sync.OnceFunc(func() {
+		install(s, d, c, z)
+		dropin.InUse.Store(before)
+	})
 }
 
 func install(s blas.Float32, d blas.Float64, c blas.Complex64, z blas.Complex128) {

@@ -11,7 +11,7 @@ import (
 	"github.com/clnum/clnum/internal/dft"
 )
 
-// gonumFFTSteps is about half a second of gonum's transform, which spends p steps on an element for each prime factor p.
+// gonumFFTSteps is about half a second of gonum's transform.
 const gonumFFTSteps = 1 << 28
 
 // lighten times gonum on part of the batch, if the whole would take it too long.
@@ -22,15 +22,11 @@ func (p *problem) lighten(s spec) {
 	}
 }
 
-func gonumFFTCost(shape []int) float64 {
-	steps := 1
+func gonumFFTCost(shape []int) (steps float64) {
 	for _, n := range shape {
-		for n > 1 {
-			prime := dft.LargestPrime(n)
-			steps, n = steps+prime, n/prime
-		}
+		steps += product(shape) / float64(n) * dft.GonumSteps(n)
 	}
-	return product(shape) * float64(steps)
+	return max(1, steps)
 }
 
 // gonumFFT is the loop that a user of gonum writes. Its transform has one thread, one axis and one precision.

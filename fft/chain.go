@@ -12,7 +12,7 @@ func (j job) chain(v kernel.Variant) []link {
 	if j.overlapAdd {
 		return []link{j.sweep(kernel.OverlapAdd)}
 	}
-	if whole := j.whole(); passedLength(j.Length()) == j.Length() && v.Takes(&whole.Pass) {
+	if whole := j.whole(); kernel.PassedLength(j.Length()) == j.Length() && v.Takes(&whole.Pass) {
 		return []link{whole}
 	}
 	var links []link
@@ -43,14 +43,6 @@ func (j job) chain(v kernel.Variant) []link {
 	plain(middle, from)
 	j.in, j.filter, j.window = middle, side{}, nil
 	return append(links, j.sweep(kernel.Store))
-}
-
-// passedLength returns the length that passes transform for a complex transform of length n: n itself, or Bluestein's.
-func passedLength(n int) int {
-	if dft.LargestPrime(n) > kernel.LargestPrime {
-		return dft.ChirpLength(n)
-	}
-	return n
 }
 
 // isAligned reports whether every signal in d is real, and lies as a complex one of half the length would.
@@ -104,7 +96,7 @@ func (j *job) spare(inner *job) side {
 // plain returns the passes of a complex job that has no bounds and no filter.
 func (j job) plain(v kernel.Variant, spare side) []link {
 	n := j.Points
-	length := passedLength(n)
+	length := kernel.PassedLength(n)
 	if length == n {
 		// A CPU does better with scratch memory, which stays in its cache from one chunk to the next.
 		spareFirst := j.inPlace || spare.store == spareA && v.Staging().Scratch

@@ -24,7 +24,7 @@ func (p *scheduler) prepare(j job, sched *schedule) error {
 		return err
 	}
 	j.in.Aligned, j.out.Aligned = j.isAligned(j.in), j.isAligned(j.out)
-	shape := kernels.Shape{M: 1, K: 1, N: passedLength(j.Length()), Batch: j.signals()}
+	shape := kernels.Shape{M: 1, K: 1, N: kernel.PassedLength(j.Length()), Batch: j.signals()}
 	if j.Kind != kernel.Complex {
 		shape.M = 2
 	}
@@ -64,7 +64,7 @@ func (p *scheduler) legs(j job, v kernel.Variant) ([]leg, error) {
 	}
 	each := j.shape[outermost]
 	if chunk := v.Staging().Chunk; chunk > 0 && len(j.chain(v)) > 1 {
-		each = min(each, max(1, chunk/(j.signals()/each*passedLength(j.Length()))))
+		each = min(each, max(1, chunk/(j.signals()/each*kernel.PassedLength(j.Length()))))
 	}
 	var legs []leg
 	for j.shape[outermost] > 0 {

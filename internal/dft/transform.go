@@ -7,12 +7,8 @@ import (
 	"gonum.org/v1/gonum/dsp/fourier"
 )
 
-const (
-	// gonumLongest keeps gonum's plans under 14 factors, where they panic: the first such length is 3,188,646.
-	gonumLongest = 1 << 20
-	// gonumLargestPrime bounds the factors left to gonum, which spends time p on each element for a prime factor p.
-	gonumLargestPrime = 100
-)
+// gonumLongest is a length up to which gonum accepts all.
+const gonumLongest = 1 << 20
 
 // Transform is a forward transform of one length on the host, in O(n log n) time. It is safe for concurrent use.
 type Transform interface {
@@ -23,7 +19,7 @@ type Transform interface {
 // New returns the transform of length n ≥ 1.
 func New(n int) Transform {
 	switch {
-	case LargestPrime(n) > gonumLargestPrime:
+	case chirpSteps(n) < GonumSteps(n):
 		chirp := NewChirp(n)
 		m := len(chirp.Spectrum)
 		return &bluestein{Chirp: chirp, inner: New(m), work: newSlicePool[complex128](m)}

@@ -83,3 +83,11 @@ func (t Transform) Tables() (roots, turns dft.Progression) {
 	}
 	return roots, turns
 }
+
+// PassedLength returns the length that passes transform for a complex transform of length n: n itself, or Bluestein's.
+func PassedLength(n int) int {
+	if dft.LargestPrime(n) > LargestPrime {
+		return dft.ChirpLength(n)
+	}
+	return n
+}

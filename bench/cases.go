@@ -72,5 +72,5 @@ func (r *Runner) checkCases(variants func(*problem) []string) []Case {
 			cases = append(cases, list(nil, c.Name+variantOption+variant)...)
 		}
 	}
-	return append(cases, list(nil, blasSliceNames()...)...)
+	return append(cases, list(nil, slices.Concat(blasSliceNames(), fftSliceNames())...)...)
 }

@@ -5,21 +5,22 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/dsp/fourier"
+	gonum "gonum.org/v1/gonum/dsp/fourier"
 
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/fft"
+	"github.com/clnum/clnum/fft/fourier"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
 
-const inPlaceOption, inverseOption = "inplace", "inverse"
+const inPlaceOption, inverseOption, fourierOption = "inplace", "inverse", "use"
 
 var (
-	fftOptions  = []string{"batch", inverseOption, inPlaceOption, viewsOption}
-	realOptions = []string{"batch", inverseOption, viewsOption}
-	trigOptions = []string{"batch", "type=1", "type=2", "type=3", "type=4", inPlaceOption, viewsOption}
+	fftOptions  = []string{"batch", inverseOption, inPlaceOption, viewsOption, fourierOption}
+	realOptions = []string{"batch", inverseOption, viewsOption, fourierOption}
+	trigOptions = []string{"batch", "type=1", "type=2", "type=3", "type=4", inPlaceOption, viewsOption, fourierOption}
 )
 
 // binder is [problem.onDevice]. It takes the size of the batch from its operands, so that it serves a sample too.
@@ -79,10 +80,14 @@ func describeFFT[T fft.Complex](s spec) (*problem, error) {
 		peer: peer.FFT{Type: signals.typ, Shape: s.sizes, Batch: s.batch, Inverse: inverse},
 	}
 	p, err := t.problem(s)
-	if err == nil {
-		p.gonum = func(d data) func() { return gonumFFT(values[T](d[1]), values[T](d[0]), s.sizes, inverse) }
+	if err != nil {
+		return nil, err
 	}
-	return p, err
+	p.gonum = func(d data) func() { return gonumFFT(values[T](d[1]), values[T](d[0]), s.sizes, inverse) }
+	if len(s.sizes) == 1 {
+		p.gonum = fourierRows[complex128](p, s, gonum.NewCmplxFFT)
+	}
+	return p.underUse(s, fourierRows[complex128](p, s, fourier.NewCmplxFFT))
 }
 
 func bindFFT[T fft.Complex](inverse bool) binder {
@@ -122,14 +127,13 @@ func describeReal[R fft.Real, C fft.Complex](s spec) (*problem, error) {
 		return nil, errors.New("an inverse real transform needs a last length of at least 3")
 	}
 	p, err := t.problem(s)
-	switch {
-	case err != nil || last > 0:
-	case inverse:
-		p.gonum = gonumRows(p, func(data) func([]float64, []complex128) []float64 { return fourier.NewFFT(n).Sequence })
-	default:
-		p.gonum = gonumRows(p, func(data) func([]complex128, []float64) []complex128 { return fourier.NewFFT(n).Coefficients })
+	if err != nil {
+		return nil, err
 	}
-	return p, err
+	if last == 0 {
+		p.gonum = fourierRows[float64](p, s, gonum.NewFFT)
+	}
+	return p.underUse(s, fourierRows[float64](p, s, fourier.NewFFT))
 }
 
 func bindReal[R fft.Real, C fft.Complex](inverse bool) binder {
@@ -165,10 +169,13 @@ func describeTrig[R fft.Real](first fft.Trig) func(spec) (*problem, error) {
 			entry: separable(s.sizes, s.sizes, trigTerms(kind)), bound: fftBound(product(s.sizes), signals.typ), peer: routine,
 		}
 		p, err := t.problem(s)
-		if err == nil && len(s.sizes) == 1 && number < 4 {
-			p.gonum = gonumRows(p, func(data) func(dst, src []float64) []float64 { return gonumTrig(kind, s.sizes[0]) })
+		if err != nil {
+			return nil, err
 		}
-		return p, err
+		if len(s.sizes) == 1 && number < 4 {
+			p.gonum = trigRows(p, kind, s.sizes[0], gonum.NewDCT, gonum.NewDST, gonum.NewQuarterWaveFFT)
+		}
+		return p.underUse(s, trigRows(p, kind, s.sizes[0], fourier.NewDCT, fourier.NewDST, fourier.NewQuarterWaveFFT))
 	}
 }
 

@@ -44,14 +44,14 @@ func fftTimeCases(t kernels.Target) (headline, assorted []Case) {
 		rivals := []string{"cuFFT"}
 		return list(rivals, transforms(1<<25, 256, 1000, 4096)...), list(rivals, "cfft/1009/batch=8192", "cfft/1080x1920/batch=4",
 			"sfft/256/batch=262144", "sfft/1000/batch=67108", "sfft/4096/batch=16384", "sdct/1024/batch=65536",
-			"cconv/4096x4096/batch=8192/circular", "sstft/16777216x1024x256")
+			"cconv/4096x4096/batch=8192/circular", "sstft/16777216x1024x256", "zfft/1048576/use")
 	}
 	rivals, elements := []string{"FFTW"}, 1<<21
 	if t.Kind == kernels.Host {
 		elements /= 2
 	}
 	return list(rivals, transforms(elements, 1000, 1024, 65536)...), list(rivals, "zfft/1009/batch=256", "cfft/480x640/batch=2",
-		"sfft/1024/batch=2048", "ddct/1024/batch=1024", "cconv/1024x1024/batch=512/circular", "sstft/480000x1024x256")
+		"sfft/1024/batch=2048", "ddct/1024/batch=1024", "cconv/1024x1024/batch=512/circular", "sstft/480000x1024x256", "zfft/1048576/use")
 }
 
 func fftCheckNames() (names []string) {
@@ -71,4 +71,10 @@ func fftCheckNames() (names []string) {
 		"sdct/1024/batch=259/inplace", "ddct/33/batch=5/type=1/views", "sdst/45/batch=5/type=4", "ddst/34/batch=5/type=3",
 		"cconv/256x256/batch=5/circular", "dconv/5000x31/batch=3/same/correlate/views", "sstft/3000x64x16/batch=2",
 	)
+}
+
+// fftSliceNames are long enough for a device, or have a prime factor that takes them from gonum on the host. Its real
+// transforms do not keep our bound.
+func fftSliceNames() []string {
+	return []string{"zfft/65536/use", "dfft/20011/inverse/use", "ddct/8198/type=3/use"}
 }

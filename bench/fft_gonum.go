@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/cmplxs"
@@ -38,20 +39,11 @@ func gonumFFT[T fft.Complex](dst, src []T, shape []int, inverse bool) func() {
 			steps[axis] = plan.Sequence
 		}
 	}
-	return func() {
-		wideSrc, isWide := any(src).([]complex128)
-		if n := shape[0]; isWide && len(shape) == 1 {
-			for i := 0; i < len(src); i += n {
-				steps[0](any(dst).([]complex128)[i:i+n], wideSrc[i:i+n])
-			}
-			return
-		}
-		alongAxes(dst, src, shape, func(axis int, line []complex128) { steps[axis](line, line) })
-	}
+	return func() { alongAxes(dst, src, shape, func(axis int, line []complex128) { steps[axis](line, line) }) }
 }
 
 // alongAxes applies transform, in place and in float64, to each line of each signal along every axis.
-func alongAxes[D, S fft.Complex](dst []D, src []S, shape []int, transform func(axis int, line []complex128)) {
+func alongAxes[T fft.Complex](dst, src []T, shape []int, transform func(axis int, line []complex128)) {
 	size := int(product(shape))
 	signal, line := make([]complex128, size), make([]complex128, slices.Max(shape))
 	for start := 0; start < len(src); start += size {
@@ -85,7 +77,7 @@ func convert[D, S fft.Complex](dst []D, src []S) {
 }
 
 // gonumRows returns the loop that gives each signal to one of gonum's one-dimensional transforms, in float64.
-func gonumRows[D, S float64 | complex128](p *problem, plan func(data) func(dst []D, src []S) []D) func(data) func() {
+func gonumRows[D, S float64 | complex128](p *problem, plan func(data) rowFunc[D, S]) func(data) func() {
 	return func(d data) func() {
 		transform := plan(d)
 		src, dst := d[0], d[len(d)-1]
@@ -114,25 +106,68 @@ func convertParts[D, S fft.Real](dst []D, src []S) {
 	}
 }
 
-// gonumTrig returns gonum's function for a transform of n points, of type 1 to 3. Its quarter-wave synthesis is twice type 2.
-func gonumTrig(kind fft.Trig, n int) func(dst, src []float64) []float64 {
-	halved := func(f func(dst, src []float64) []float64) func(dst, src []float64) []float64 {
+// rowFunc is a transform in the style of gonum's.
+type rowFunc[D, S float64 | complex128] = func(dst []D, src []S) []D
+
+// bothWays is a plan of gonum's or of package fourier, whose coefficients are complex.
+type bothWays[T float64 | complex128] interface {
+	Coefficients(dst []complex128, seq []T) []complex128
+	Sequence(dst []T, coeff []complex128) []T
+}
+
+// fourierRows is [gonumRows] for one direction of such a plan.
+func fourierRows[T float64 | complex128, P bothWays[T]](p *problem, s spec, newPlan func(int) P) func(data) func() {
+	if s.has(inverseOption) {
+		return gonumRows(p, func(data) rowFunc[T, complex128] { return newPlan(s.sizes[0]).Sequence })
+	}
+	return gonumRows(p, func(data) rowFunc[complex128, T] { return newPlan(s.sizes[0]).Coefficients })
+}
+
+type (
+	firstType interface {
+		Transform(dst, src []float64) []float64
+	}
+	quarterWave interface {
+		CosCoefficients(dst, seq []float64) []float64
+		CosSequence(dst, coeff []float64) []float64
+		SinCoefficients(dst, seq []float64) []float64
+		SinSequence(dst, coeff []float64) []float64
+	}
+)
+
+// trigRows is [gonumRows] for a transform of type 1 to 3. A quarter wave's sequence is twice type 2.
+func trigRows[C, S firstType, Q quarterWave](p *problem, kind fft.Trig, n int, cosine func(int) C, sine func(int) S, quarter func(int) Q) func(data) func() {
+	halved := func(f rowFunc[float64, float64]) rowFunc[float64, float64] {
 		return func(dst, src []float64) []float64 { return floats.ScaleTo(dst, 0.5, f(dst, src)) }
 	}
-	switch kind {
-	case fft.DCT1:
-		return fourier.NewDCT(n).Transform
-	case fft.DCT2:
-		return halved(fourier.NewQuarterWaveFFT(n).CosSequence)
-	case fft.DCT3:
-		return fourier.NewQuarterWaveFFT(n).CosCoefficients
-	case fft.DST1:
-		return fourier.NewDST(n).Transform
-	case fft.DST2:
-		return halved(fourier.NewQuarterWaveFFT(n).SinSequence)
-	default:
-		return fourier.NewQuarterWaveFFT(n).SinCoefficients
+	return gonumRows(p, func(data) rowFunc[float64, float64] {
+		switch kind {
+		case fft.DCT1:
+			return cosine(n).Transform
+		case fft.DCT2:
+			return halved(quarter(n).CosSequence)
+		case fft.DCT3:
+			return quarter(n).CosCoefficients
+		case fft.DST1:
+			return sine(n).Transform
+		case fft.DST2:
+			return halved(quarter(n).SinSequence)
+		default:
+			return quarter(n).SinCoefficients
+		}
+	})
+}
+
+// underUse makes a problem call package fourier on Go slices, if its name says so.
+func (p *problem) underUse(s spec, dropIn func(data) func()) (*problem, error) {
+	if !s.has(fourierOption) {
+		return p, nil
 	}
+	if len(s.sizes) > 1 || !p.operands[0].typ.IsDouble() || p.gonum == nil || s.has(viewsOption) || s.has(inPlaceOption) {
+		return nil, errors.New("package fourier has one axis, float64, no type 4, and neither views nor inplace")
+	}
+	p.onDevice, p.dropIn = nil, dropIn
+	return p, nil
 }
 
 // gonumCircular returns the circular convolution with a filter, padded to n points.

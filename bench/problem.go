@@ -31,6 +31,8 @@ type problem struct {
 	onDevice func(s *device.Stream, operands []engine.View) (call, release func() error, err error)
 	// gonum readies gonum's call, which goes through whichever BLAS is installed. It is nil if gonum has none.
 	gonum func(operands data) (call func())
+	// dropIn, if set, takes the place of gonum's call under clnum.Use.
+	dropIn func(operands data) (call func())
 	// lighter, if set, is a part of the work that gonum is timed on, since the whole would take it too long.
 	lighter *spec
 	peer    peer.Routine

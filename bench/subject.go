@@ -108,6 +108,10 @@ func place(s *engine.Stream, op operand, elements []byte, awkward bool, turn int
 // onSlices makes gonum's call under clnum.Use, which stays in force until the subject closes.
 func onSlices(dev *device.Device, p *problem, operands data, result []byte) *subject {
 	undo, before := clnum.Use(dev), dev.Stats()
+	if p.dropIn != nil {
+		p = new(*p)
+		p.gonum = p.dropIn
+	}
 	sub := &subject{timer: gonumTimer(p, operands, result), load: nothing, fetch: nothing}
 	if p.updates {
 		sub.load = func() error {

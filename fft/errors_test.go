@@ -121,3 +121,80 @@ func TestMemoryThatCannotFit(t *testing.T) {
 	require.ErrorContains(t, err, "scratch memory")
 	require.Equal(t, x, devtest.Download(t, s, a))
 }
+
+func failure[T any](_ T, err error) error { return err }
+
+func TestOtherPlansRefuse(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		s, window := d.Stream(), []float64{1, 1, 1, 1}
+		filter := func(shape ...int) device.Array[float32] {
+			return devtest.Upload(t, s, make([]float32, product(shape)), shape...)
+		}
+		convolution := func(shape []int, filter device.Array[float32], mode fft.Mode, opts ...fft.Option) error {
+			return failure(fft.NewConvolution(s, shape, filter, mode, opts...))
+		}
+		shortTime := func(shape []int, window []float64, hop int, mode fft.Mode) error {
+			return failure(fft.NewShortTime[float32, complex64](d, shape, window, hop, mode))
+		}
+		for message, err := range map[string]error{
+			"fft.NewRealPlan: float32 and complex128 differ in precision": failure(fft.NewRealPlan[float32, complex128](d, []int{4})),
+
+			"axis 1 of shape [4 0] is empty": failure(fft.NewRealPlan[float32, complex64](d, []int{4, 0})),
+			"axis 0 is repeated":             failure(fft.NewTrigPlan[float32](d, fft.DCT2, []int{4}, fft.Axes(0, 0))),
+			"there is no transform Trig(0)":  failure(fft.NewTrigPlan[float32](d, 0, []int{4})),
+			"there is no scaling 7":          failure(fft.NewPlan[complex64](d, []int{4}, fft.Norm(7))),
+
+			"there is no mode 9":                      convolution([]int{4}, filter(2), 9),
+			"takes no Norm":                           convolution([]int{4}, filter(2), fft.Full, fft.Norm(fft.OverN)),
+			"filter: the array is the zero value":     convolution([]int{4}, device.Array[float32]{}, fft.Full),
+			"the signal has only 1 axes":              convolution([]int{4}, filter(2, 2), fft.Full),
+			"[0] is empty":                            convolution([]int{4}, filter(0), fft.Full),
+			"[5] is longer":                           convolution([]int{4}, filter(5), fft.Valid),
+			"[6] is longer":                           convolution([]int{4}, filter(6), fft.Circular),
+			"on axis 0, [2 2] does not broadcast":     convolution([]int{3, 4}, filter(2, 2), fft.Full, fft.Axes(1)),
+			"the largest buffer":                      convolution([]int{math.MaxInt}, filter(2), fft.Full),
+			"the window is empty":                     shortTime([]int{8}, nil, 1, fft.Same),
+			"the window holds NaN":                    shortTime([]int{8}, []float64{math.NaN()}, 1, fft.Same),
+			"the hop must be from 1":                  shortTime([]int{8}, window, 0, fft.Same),
+			"must be Full, Same or Valid":             shortTime([]int{8}, window, 1, fft.Circular),
+			"no frame of 4 samples lies within":       shortTime([]int{3}, window, 1, fft.Valid),
+			"shape [] must have from 1 to 8 axes":     shortTime(nil, window, 1, fft.Valid),
+			"the spectra: wrong shape: shape [1 1 1 ": shortTime([]int{1, 1, 1, 1, 1, 1, 1, 8}, window, 1, fft.Valid),
+		} {
+			require.ErrorContains(t, err, message)
+		}
+	})
+}
+
+func TestOtherCallsRefuse(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		s, x := d.Stream(), gaussian[complex64](12)
+		whole, reals := devtest.Upload(t, s, x, 4, 3), devtest.Upload(t, s, make([]float32, 8), 2, 4)
+		bins, plan := whole.Slice(0, 0, 2), newRealPlan[float32, complex64](t, d, []int{2, 4}, 1)
+		shifted, err := plan.SignalIn(whole.Slice(0, 1, 3))
+		require.NoError(t, err)
+		var none *fft.Convolution[float32]
+		for message, err := range map[string]error{
+			"fft.Forward: dst: wrong shape: it is [2 2], and the plan is for [2 3]":     plan.Forward(s, bins.Slice(1, 0, 2), reals),
+			"fft.RealInverse: src: wrong shape: it is [4 3], and the plan is for [2 3]": fft.RealInverse(s, reals, whole),
+
+			"fft.Forward: dst: it shares elements":       plan.Forward(s, bins, shifted),
+			"fft.Inverse: dst: it shares elements":       plan.Inverse(s, shifted, bins),
+			"fft.SignalIn: spectrum: wrong shape":        failure(plan.SignalIn(whole)),
+			"not adjacent along the halved axis":         failure(plan.SignalIn(bins.Reverse(1))),
+			"fft.Convolve: dst: wrong shape":             fft.Convolve(s, bins, whole, whole.Index(0, 0), fft.Same),
+			"fft.Correlate: dst: it shares elements":     fft.Correlate(s, bins, whole.Slice(0, 1, 3), whole.Index(0, 3), fft.Same),
+			"fft.TrigForward: the stream is nil":         fft.TrigForward(nil, fft.DCT2, reals, reals),
+			"fft.Forward: src: the array is the zero":    fft.Forward(s, bins, device.Array[complex64]{}),
+			"fft.Apply: the plan was not made":           none.Apply(s, reals, reals),
+			"fft.SetFilter: the plan was not made":       none.SetFilter(s, reals),
+			"fft.Scratch: the plan was not made":         failure(none.Scratch()),
+			"fft.Shift: wrong shape: dst is [2 3]":       fft.Shift(s, bins, whole),
+			"fft.Unshift: wrong shape: axis 2 is out of": fft.Unshift(s, bins, bins, 2),
+		} {
+			require.ErrorContains(t, err, message)
+		}
+		require.NoError(t, none.Close())
+		require.Equal(t, x, devtest.Download(t, s, whole))
+	})
+}

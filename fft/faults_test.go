@@ -22,21 +22,89 @@ import (
 
 // The tests in this file are faults that have been reported against other FFT libraries.
 
+// requireGives requires a call to succeed, and to leave values that are right to rounding.
+func requireGives[T fft.Scalar](t *testing.T, s *device.Stream, err error, a device.Array[T], want ...complex128) {
+	t.Helper()
+	require.NoError(t, err)
+	requireClose(t, want, devtest.Download(t, s, a), 2*bound[T](len(want)))
+}
+
+func blank[T fft.Scalar](t *testing.T, s *device.Stream, shape ...int) device.Array[T] {
+	return devtest.Upload(t, s, devtest.NaNs[T](product(shape)), shape...)
+}
+
 func TestOverlappingOutputStrides(t *testing.T) {
 	devtest.Devices(t, func(t *testing.T, d *device.Device) {
-		s, shape := d.Stream(), []int{4, 4}
-		x, want := make([]complex64, 16), make([]complex128, 16)
-		for c := range 4 {
-			for r, bin := range []complex128{complex(float64(60+4*c), 0), -20 + 20i, -20, -20 - 20i} {
-				x[4*r+c], want[4*r+c] = complex(float32(10*r+c), 0), bin
-			}
+		s, x := d.Stream(), make([]float32, 16)
+		for i := range x {
+			x[i] = float32(10*(i/4) + i%4)
 		}
-		src, room := devtest.Upload(t, s, x, shape...), devtest.Upload(t, s, make([]complex64, 16))
-		plan := newPlan[complex64](t, d, shape, 0)
-		require.ErrorContains(t, plan.Forward(s, room.Strided(0, shape, []int{3, 1}), src), "dst: an output cannot")
-		require.Equal(t, make([]complex64, 16), devtest.Download(t, s, room))
-		require.NoError(t, plan.Forward(s, room.Strided(0, shape, []int{4, 1}), src))
-		requireClose(t, want, devtest.Download(t, s, room), 0)
+		src, room := devtest.Upload(t, s, x, 4, 4), devtest.Upload(t, s, make([]complex64, 12))
+		plan := newRealPlan[float32, complex64](t, d, []int{4, 4}, 0)
+		require.ErrorContains(t, plan.Forward(s, room.Strided(0, []int{3, 4}, []int{3, 1}), src), "dst: an output cannot")
+		require.Equal(t, make([]complex64, 12), devtest.Download(t, s, room))
+		requireGives(t, s, plan.Forward(s, room.Strided(0, []int{3, 4}, []int{4, 1}), src), room,
+			60, 64, 68, 72, -20+20i, -20+20i, -20+20i, -20+20i, -20, -20, -20, -20)
+	})
+}
+
+func TestRealRowsNeedNoPadding(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		s := d.Stream()
+		src, dst := devtest.NewGuarded(t, s, []float32{1, 2, 3, 4, 0, 1, 0, 0}, layout{}, 2, 4), blank[complex64](t, s, 2, 3)
+		requireGives(t, s, fft.RealForward(s, dst, src.Array, fft.Axes(1)), dst, 10, -2+2i, -2, 1, -1i, -1)
+	})
+}
+
+func TestRealInPlaceAtABluesteinLength(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		tryRealInPlace[float32, complex64](t, d, []int{2, 34}, 0, 1)
+		tryRealInPlace[float32, complex64](t, d, []int{512, 510}, 0, 1)
+	})
+}
+
+func TestRealInverseKeepsItsInput(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		s, bins := d.Stream(), []complex64{6, -2, -4, 0}
+		src, dst := devtest.Upload(t, s, bins, 2, 2), blank[float32](t, s, 2, 2)
+		requireGives(t, s, fft.RealInverse(s, dst, src), dst, 0, 4, 8, 12)
+		require.Equal(t, bins, devtest.Download(t, s, src))
+	})
+}
+
+func TestImaginaryPartOfBinZeroIsIgnored(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		s := d.Stream()
+		src, dst := devtest.Upload(t, s, []complex64{10 + 5i, -2 + 2i, -2, 0, 0, 0}, 2, 3), blank[float32](t, s, 2, 4)
+		requireGives(t, s, fft.RealInverse(s, dst, src, fft.Axes(1)), dst, 4, 8, 12, 16, 0, 0, 0, 0)
+	})
+}
+
+func TestZeroPaddedConvolution(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		s := d.Stream()
+		ones := func(shape ...int) device.Array[float32] {
+			return devtest.Upload(t, s, slices.Repeat([]float32{1}, product(shape)), shape...)
+		}
+		dst := blank[float32](t, s, 3, 3)
+		err := fft.Convolve(s, dst, devtest.Upload(t, s, []float32{1, 2, 3, 4}, 2, 2), ones(2, 2), fft.Full)
+		requireGives(t, s, err, dst, 1, 3, 2, 4, 10, 6, 3, 7, 4)
+		for _, n := range []int{2048, 32768} {
+			dst, want := blank[float32](t, s, 2*n-1), make([]complex128, 2*n-1)
+			for j := range want {
+				want[j] = complex(float64(min(j+1, 2*n-1-j)), 0)
+			}
+			requireGives(t, s, fft.Convolve(s, dst, ones(n), ones(n), fft.Full), dst, want...)
+		}
+	})
+}
+
+func TestSameConvolutionWithTwoFilters(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		s := d.Stream()
+		src, filters := devtest.Upload(t, s, []float32{1, 2, 3, 4}, 1, 4), devtest.Upload(t, s, []float32{1, 1, 1, 0, 1, 0}, 2, 3)
+		dst := blank[float32](t, s, 2, 4)
+		requireGives(t, s, fft.Convolve(s, dst, src, filters, fft.Same, fft.Axes(1)), dst, 3, 6, 9, 7, 1, 2, 3, 4)
 	})
 }
 

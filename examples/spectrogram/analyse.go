@@ -4,6 +4,9 @@ import (
 	"errors"
 	"math"
 
+	"gonum.org/v1/gonum/dsp/window"
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/fft"
 )
@@ -26,48 +29,44 @@ type spectrogram struct {
 func analyse(dev *device.Device, in *sound, n int) (*spectrogram, error) {
 	hop, channels := n/2, in.Channels
 	frames := max(batchSamples/(n*channels), 1)
-	shape := []int{frames, channels, n}
-	plan, err := fft.NewPlan[complex64](dev, shape, fft.Axes(2))
+	length, bins := (frames+1)*hop, n/2+1 // The first hop is left from the batch before.
+	plan, err := fft.NewShortTime[float32, complex64](dev, []int{channels, length}, hann(n), hop, fft.Valid)
 	if err != nil {
 		return nil, err
 	}
 	defer plan.Close()
 	s := dev.Stream()
-	batch, err := device.New[complex64](s, shape...)
+	interleaved, err := device.New[float32](s, length, channels)
 	if err != nil {
 		return nil, err
 	}
-	defer batch.Close()
+	defer interleaved.Close()
+	spectra, err := device.New[complex64](s, frames, channels, bins)
+	if err != nil {
+		return nil, err
+	}
+	defer spectra.Close()
 
 	rate := float64(in.SampleRate)
 	gram := &spectrogram{framesPerColumn: 1, hopSeconds: float64(hop) / rate, binHertz: rate / float64(n)}
-	window, values := hann(n), make([]complex64, batch.Len())
-	samples := make([]float32, (frames+1)*hop*channels) // The first hop is left from the batch before.
+	samples, values := make([]float32, interleaved.Len()), make([]complex64, spectra.Len())
 	for first, got := 0, frames*hop; got == frames*hop; first += frames {
 		copy(samples, samples[frames*hop*channels:])
 		if got, err = in.read(samples[hop*channels:]); err != nil {
 			return nil, err
 		}
-		for row := range frames * channels {
-			start := row/channels*hop*channels + row%channels
-			for i, weight := range window {
-				values[row*n+i] = complex(weight*samples[start+i*channels], 0)
-			}
-		}
-
-		if err := batch.Set(s, values); err != nil {
+		if err := interleaved.Set(s, samples); err != nil {
 			return nil, err
 		}
-		if err := plan.Forward(s, batch, batch); err != nil {
+		// The plan wants the channels first, and views put them there without moving anything.
+		if err := plan.Forward(s, spectra.Permute(1, 0, 2), interleaved.T()); err != nil {
 			return nil, err
 		}
-		if err := batch.Download(s, values); err != nil {
+		if err := spectra.Download(s, values); err != nil {
 			return nil, err
 		}
-
-		// The upper half of a real signal's spectrum mirrors the lower.
 		for row := range min(frames, (got+hop-1)/hop+1) * channels {
-			gram.add(first+row/channels, values[row*n:][:n/2+1])
+			gram.add(first+row/channels, values[row*bins:][:bins])
 		}
 	}
 	if in.position == 0 {
@@ -77,13 +76,12 @@ func analyse(dev *device.Device, in *sound, n int) (*spectrogram, error) {
 	return gram, nil
 }
 
-// hann returns the Hann window, scaled so that a sine wave's bin holds its amplitude.
-func hann(n int) []float32 {
-	window := make([]float32, n)
-	for i := range window {
-		window[i] = float32((1 - math.Cos(2*math.Pi*float64(i)/float64(n))) * 2 / float64(n))
-	}
-	return window
+// hann returns the Hann window, scaled so that a sine wave's bin holds its amplitude. gonum's ends on a second zero,
+// which is cut off so that the window's period is n.
+func hann(n int) []float64 {
+	weights := window.NewValues(window.Hann, n+1)[:n]
+	floats.Scale(4/float64(n), weights)
+	return weights
 }
 
 // add takes in a spectrum. Frames must come in order.

@@ -20,6 +20,18 @@ typedef struct {
 } Bundle;
 
 static void find_bundle(Bundle *b, const Pass *pass, long first_signal) {
+  const long last_signal = first_signal + LANES - 1;
+  if (last_signal < pass->signals && (last_signal < pass->counts[0] || first_signal % pass->counts[0] + LANES <= pass->counts[0])) {
+    // The bundle runs along the first batch dimension. For short signals, locating each would cost more than the rest.
+    const Place at = locate(pass, first_signal);
+    space_evenly(&b->in, at.in, pass->in.batch[0]);
+    space_evenly(&b->out, at.out, pass->out.batch[0]);
+    space_evenly(&b->filter, at.filter, pass->filter.batch[0]);
+    space_evenly(&b->index, at.index, pass->index_dim == 0 ? pass->slide : 0);
+    b->least_index = at.index;
+    b->greatest_index = b->index.at[LANES - 1];
+    return;
+  }
   b->least_index = LONG_MAX;
   b->greatest_index = 0;
   for (int l = 0; l < LANES; l++) {

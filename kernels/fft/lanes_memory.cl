@@ -19,6 +19,12 @@ INLINE void classify(Starts *s) {
   }
 }
 
+INLINE void space_evenly(Starts *s, long first, long step) {
+  for (int l = 0; l < LANES; l++) s->at[l] = first + l * step;
+  s->adjacent = step == 1;
+  s->same = step == 0;
+}
+
 INLINE Lanes load_vector(__global const real *from) { return LOAD_LANES(0, from); }
 
 // A streaming store goes past the caches, and needs an aligned address.

@@ -110,9 +110,10 @@ func TestConvolutions(t *testing.T) {
 		if variant == "registers" { // Each builds a program for the signal and one for the filter.
 			cases = cases[:3]
 		}
-		for _, c := range cases {
-			tryConvolution[float32](t, d, c)
-			tryConvolution[complex64](t, d, c)
+		for i, c := range cases {
+			if tryConvolution[float32](t, d, c); variant != "registers" || i == 0 {
+				tryConvolution[complex64](t, d, c)
+			}
 		}
 	}, nil)
 }

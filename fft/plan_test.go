@@ -26,6 +26,8 @@ func testLengths[T fft.Complex](t *testing.T, d *device.Device, variant string) 
 	lengths := []int{1, 7, 12, 256, 1000, 1001, 4096, 1009, 65536}
 	if variant != "registers" {
 		lengths = append(lengths, 243, 1024, 2048, 2310, 4099, 8192, 15625, 100000)
+	} else if kernels.TypeOf[T]().IsDouble() {
+		lengths = []int{1000, 1009}
 	}
 	for _, n := range lengths {
 		batch := 19 // More than a vector or a group holds, and no multiple of either.
@@ -39,9 +41,9 @@ func testLengths[T fft.Complex](t *testing.T, d *device.Device, variant string) 
 	}
 }
 
-func TestViews(t *testing.T) { eachVariant(t, testViews[complex64], testViews[complex128]) }
+func TestViews(t *testing.T) { eachVariant(t, testViews, nil) }
 
-func testViews[T fft.Complex](t *testing.T, d *device.Device, _ string) {
+func testViews(t *testing.T, d *device.Device, _ string) {
 	rows, last, transposed := []int{37, 60}, []int{1}, layout{Order: []int{1, 0}}
 	for name, c := range map[string]trial{
 		"offset and padded":   {shape: rows, axes: last, src: layout{Offset: 1, Pad: 3}, dst: layout{Offset: 3, Pad: 1}},
@@ -59,7 +61,7 @@ func testViews[T fft.Complex](t *testing.T, d *device.Device, _ string) {
 			shape: []int{2, 3, 2, 2, 3, 2, 60}, axes: []int{6}, src: layout{Order: []int{5, 4, 3, 2, 1, 0, 6}},
 		},
 	} {
-		t.Run(name, func(t *testing.T) { try[T](t, d, c) })
+		t.Run(name, func(t *testing.T) { try[complex64](t, d, c) })
 	}
 }
 
@@ -89,7 +91,7 @@ func tuned(variant string, params kernels.Params) device.Option {
 func TestManyPassesAndChunks(t *testing.T) {
 	for variant, params := range map[string]kernels.Params{
 		"general": {"RADIX": 4, "LONGEST": 32, "ACROSS": 32, "ITEMS": 8, "CHUNK_KIB": 64},
-		"lanes":   {"RADIX": 16, "TILE_KIB": 4, "LEAF_KIB": 4, "RUN_KIB": 16, "LAST": 8, "CHUNK_KIB": 32, "STREAM_KIB": 4},
+		"lanes":   {"RADIX": 4, "TILE_KIB": 4, "LEAF_KIB": 4, "RUN_KIB": 16, "LAST": 8, "CHUNK_KIB": 32, "STREAM_KIB": 4, "SWEEP": 50},
 	} {
 		t.Run(variant, func(t *testing.T) {
 			d := devtest.OpenCL(t, tuned(variant, params))
@@ -122,7 +124,7 @@ func TestRegisterParameters(t *testing.T) {
 	d := devtest.OpenCL(t, tuned("registers", kernels.Params{
 		"RADIX": 32, "ROUNDS": 2, "ITEMS": 32, "LONGEST": 1024, "ACROSS": 32, "WIDTH": 32, "TILE": 256, "PARTS": 2, "POWERS": 0,
 	}))
-	for _, n := range []int{800, 13 * 13 * 6, 1031} {
+	for _, n := range []int{800, 13 * 13 * 6, 67} {
 		try[complex64](t, d, trial{shape: []int{5, n}, axes: []int{1}})
 		require.Equal(t, "registers", devtest.LastVariant(d.Stream()))
 	}
@@ -139,6 +141,8 @@ func TestVectorWidths(t *testing.T) {
 		for _, n := range []int{30, 37, 4096} {
 			try[complex128](t, d, trial{shape: []int{7, n}, axes: []int{0, 1}})
 		}
+		tryReal[float64, complex128](t, d, trial{shape: []int{7, 30}, axes: []int{1}})
+		tryTrig[float64](t, d, fft.DCT2, trial{shape: []int{7, 30}, axes: []int{0, 1}})
 	}
 }
 

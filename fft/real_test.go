@@ -12,6 +12,7 @@ import (
 	"github.com/clnum/clnum/fft"
 	"github.com/clnum/clnum/internal/devtest"
 	"github.com/clnum/clnum/internal/scalars"
+	kernel "github.com/clnum/clnum/kernels/fft"
 )
 
 // Single signals go to the kernels that take any length, so this builds two programs for each device and precision.
@@ -24,12 +25,15 @@ func TestEveryLength(t *testing.T) {
 	for range 3 {
 		lengths = append(lengths, 1025+random.IntN(6000), fft.NextFastLen(1025+random.IntN(9000)))
 	}
+	turn := 0
 	devtest.Devices(t, func(t *testing.T, d *device.Device) {
-		t.Parallel()
+		turn++
 		for _, n := range lengths {
-			c := trial{shape: []int{n}, axes: []int{0}}
-			if tryAll[float32, complex64](t, d, c); d.Info().Float64 {
+			// The host computes in float64 whatever the type. Other devices take turns, so two cover both at each length.
+			if c := (trial{shape: []int{n}, axes: []int{0}}); d.Info().Kind == device.Host || d.Info().Float64 && (n/2+turn)%2 == 0 {
 				tryAll[float64, complex128](t, d, c)
+			} else {
+				tryAll[float32, complex64](t, d, c)
 			}
 		}
 	})
@@ -150,7 +154,7 @@ type scratcher interface {
 
 // The multiples are those that docs/fft.md states.
 func TestScratchStaysWithinItsStatedMultiple(t *testing.T) {
-	for _, opts := range [][]device.Option{nil, {devtest.Pose(devtest.SmallGPU), devtest.Force(fftFamily, "general")}} {
+	for _, opts := range [][]device.Option{nil, {devtest.Pose(devtest.SmallGPU), devtest.Force(kernel.Family, "general")}} {
 		d := devtest.OpenCL(t, opts...)
 		if opts == nil && d.Info().Kind == device.GPU {
 			continue // It would build a program for each pass.

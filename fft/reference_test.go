@@ -208,7 +208,7 @@ func remembered(c trial, kind string, compute func() []complex128) []complex128 
 		return want.([]complex128)
 	}
 	want := compute()
-	if len(want) <= 1<<12 {
+	if len(want) <= 1<<14 {
 		references.Store(key, want)
 	}
 	return want
@@ -308,8 +308,6 @@ type labelled struct {
 func (l labelled) Errorf(format string, args ...any) {
 	l.TestingT.Errorf("%s %+v: %s", l.kind, l.trial, fmt.Sprintf(format, args...))
 }
-
-var fftFamily = kernel.Family
 
 type variantTest func(t *testing.T, d *device.Device, variant string)
 

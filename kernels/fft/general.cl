@@ -42,7 +42,6 @@ __kernel void fft(INPLACE_ARGUMENTS, const long wide_slots, const long in_across
       block /= radix;
       barrier(CLK_LOCAL_MEM_FENCE);
     }
-    barrier(CLK_LOCAL_MEM_FENCE); // A length of 1 has no stages.
   }
 
   if (seat.slot < live) {

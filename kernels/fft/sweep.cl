@@ -2,6 +2,8 @@
 //
 // A group takes a stretch of `slots` signals, and each of its work-items `run` elements of that stretch. count is the
 // number of elements to divide up in each signal.
+//
+// LONE  1 if a group is one work-item, as on a CPU
 
 #define TASK_LOAD 0        // the step at the load, into plain elements
 #define TASK_STORE 1       // the step at the store, from plain elements
@@ -21,6 +23,45 @@ INLINE real overlap_add(const Pass *pass, __global const real *frames, long t) {
   return weight > 0 ? sum / weight : 0;
 }
 
+// Does the task for elements start, start+step, … below end.
+INLINE void sweep(const Pass *pass, int task, __global const real2 *src, __global real2 *dst, Place at, long start,
+                  long end, long step) {
+#define EACH_ELEMENT(e) for (long e = start; e < end; e += step)
+#define FROM(e) from_pair(src[at.in + (e) * pass->in.stride])
+#define PUT(e, z) dst[at.out + (e) * pass->out.stride] = (real2)((z).re, (z).im)
+  if (task == TASK_LOAD) {
+    EACH_ELEMENT(e) {
+      const Complex z = load_element(pass, src, at, e);
+      PUT(e, z);
+    }
+  } else if (task == TASK_STORE) {
+    EACH_ELEMENT(e) store_element(pass, dst, at, e, FROM(e), FROM(stores_half(pass) ? mirror_of(pass, e) : e));
+  } else if (task == TASK_FILTER) {
+    const Filter filter = open_filter(pass, at);
+    EACH_ELEMENT(k) {
+      const Twins twins = filter_twins(pass, &filter, k, FROM(k), FROM(mirror_of(pass, k)));
+      PUT(mirror_of(pass, k), twins.mirror);
+      PUT(k, twins.own);
+    }
+  } else {
+    EACH_ELEMENT(t) {
+      const real x = overlap_add(pass, (__global const real *)src + at.in, at.index + t);
+      ((__global real *)dst)[at.out + t * pass->out.stride] = x * pass->scale;
+    }
+  }
+}
+
+// A CPU spends more on choosing among the steps than on their arithmetic, so the usual ones get a loop of their own.
+#define USUAL(TASK, KIND, IN_STEP, OUT_STEP)                                                           \
+  if (usual && task == TASK && pass.kind == KIND && pass.in.step == IN_STEP && pass.out.step == OUT_STEP) { \
+    Pass known = pass;                                                                                 \
+    known.kind = KIND, known.in.step = IN_STEP, known.out.step = OUT_STEP, known.halved = KIND != KIND_COMPLEX; \
+    known.in.stride = known.out.stride = 1;                                                            \
+    known.in.bounded = known.out.bounded = known.windowed = false;                                     \
+    sweep(&known, TASK, src, dst, at, start, end, 1);                                                  \
+    return;                                                                                            \
+  }
+
 __kernel void fft(PASS_ARGUMENTS, const long task, const long count, const long slots, const long run, const long across) {
   const Pass pass = UNPACK_PASS;
   const long team = get_local_size(0) / (uint)slots, stretch = team * run;
@@ -31,28 +72,16 @@ __kernel void fft(PASS_ARGUMENTS, const long task, const long count, const long 
   if (signal >= pass.signals) return;
   const long start = (across ? group / inner : group % inner) * stretch, end = min(count, start + stretch);
   const Place at = locate(&pass, signal);
-
-#define EACH_ELEMENT(e) for (long e = start + seat.rank; e < end; e += team)
-#define FROM(e) from_pair(src[at.in + (e) * pass.in.stride])
-#define PUT(e, z) dst[at.out + (e) * pass.out.stride] = (real2)((z).re, (z).im)
-  if (task == TASK_LOAD) {
-    EACH_ELEMENT(e) {
-      const Complex z = load_element(&pass, src, at, e);
-      PUT(e, z);
-    }
-  } else if (task == TASK_STORE) {
-    EACH_ELEMENT(e) store_element(&pass, dst, at, e, FROM(e), FROM(stores_half(&pass) ? mirror_of(&pass, e) : e));
-  } else if (task == TASK_FILTER) {
-    const Filter filter = open_filter(&pass, at);
-    EACH_ELEMENT(k) {
-      const Twins twins = filter_twins(&pass, &filter, k, FROM(k), FROM(mirror_of(&pass, k)));
-      PUT(mirror_of(&pass, k), twins.mirror);
-      PUT(k, twins.own);
-    }
-  } else {
-    EACH_ELEMENT(t) {
-      const real x = overlap_add(&pass, (__global const real *)src + at.in, at.index + t);
-      ((__global real *)dst)[at.out + t * pass.out.stride] = x * scale;
-    }
-  }
+#if LONE
+  const bool usual = pass.in.stride == 1 && pass.out.stride == 1 && !pass.in.bounded && !pass.out.bounded &&
+                     !pass.windowed && (pass.halved || pass.kind == KIND_COMPLEX);
+  USUAL(TASK_FILTER, KIND_COMPLEX, STEP_NONE, STEP_NONE)
+  USUAL(TASK_LOAD, KIND_FOURIER, STEP_BINS, STEP_NONE)
+  USUAL(TASK_STORE, KIND_FOURIER, STEP_NONE, STEP_BINS)
+  USUAL(TASK_LOAD, KIND_TYPE2, STEP_SAMPLES, STEP_NONE)
+  USUAL(TASK_STORE, KIND_TYPE2, STEP_NONE, STEP_BINS)
+  USUAL(TASK_LOAD, KIND_TYPE2, STEP_BINS, STEP_NONE)
+  USUAL(TASK_STORE, KIND_TYPE2, STEP_NONE, STEP_SAMPLES)
+#endif
+  sweep(&pass, task, src, dst, at, start + seat.rank, end, team);
 }

@@ -29,7 +29,7 @@ func (s setting) Sweep(p *Pass, task Task) Kernel {
 		run = ceilDiv(run, 8)
 		slots = max(slots, floorPowerOfTwo(min(group, 2*p.Counts[0]-1, bankRowBytes/s.typ.Real().Size())))
 	}
-	text := newSource(s.typ, kernels.Params{"LANES": 1, "BATCH_DIMS": BatchDims, "LONG_LINES": 1}, nil)
+	text := newSource(s.typ, kernels.Params{"LANES": 1, "BATCH_DIMS": BatchDims, "LONG_LINES": 1, "LONE": bit(group == 1)}, nil)
 	text.include(itemFiles...)
 	text.include("fft/sweep.cl")
 	return Kernel{

@@ -83,14 +83,29 @@ func (j *job) scratch(s store, length int) side {
 // spare returns where the passes of a transform within j may keep partial results. Memory that the job already has is
 // preferred: the staged signals once they have been read, or the output before it is written.
 func (j *job) spare(inner *job) side {
-	if out, ok := j.inPairs(j.out); ok && inner.out.store == staged {
-		out.Conj = false
-		return out
-	}
-	if inner.in.store == staged && inner.out.store != staged {
+	pairs, paired := j.inPairs(j.out)
+	switch {
+	case inner.out.store != staged && inner.in.store == staged:
 		return inner.in
+	case inner.out.store == staged && paired:
+		pairs.Conj = false
+		return pairs
+	case inner.out.store == staged && j.fillsBlock():
+		block := j.scratch(j.out.store, j.Length())
+		block.offset, block.size = j.out.offset/2, j.out.size
+		return block
+	default:
+		return j.scratch(spareA, j.Length())
 	}
-	return j.scratch(spareA, j.Length())
+}
+
+// fillsBlock reports whether the output is real, and a block of memory with no gaps that could hold the complex signals.
+func (j *job) fillsBlock() bool {
+	fills := j.Parts(j.out.Step) == 1 && !j.out.Bounded() && j.Points == 2*j.Length() && j.out.offset%2 == 0
+	for axis, stride := range j.scratch(j.out.store, j.Points).strides {
+		fills = fills && (stride == 0 || stride == j.out.strides[axis])
+	}
+	return fills
 }
 
 // plain returns the passes of a complex job that has no bounds and no filter.

@@ -66,9 +66,10 @@ func (j *job) withSteps(kind tableKind) link {
 func (j *job) link(s stage) link {
 	in, out := j.in.strides[j.axis], j.out.strides[j.axis]
 	dims := []dimension{{count: s.done, in: in, out: out}, {count: s.left, in: s.done * in, out: s.done * s.radix * out}}
-	if j.out.Step == kernel.Twiddle {
+	switch j.out.Step {
+	case kernel.Twiddle:
 		dims[1].slide = 1
-	} else if j.out.Step == kernel.Weigh {
+	case kernel.Weigh:
 		dims[0].slide = 1
 	}
 	bounded := j.in.Bounded() || j.out.Bounded()

@@ -107,6 +107,9 @@ func TestManyPassesAndChunks(t *testing.T) {
 			for _, n := range []int{130, 202, 675, 2400} {
 				tryAll[float32, complex64](t, d, trial{shape: []int{13, n}, axes: []int{1}, inPlace: true})
 				tryAll[float32, complex64](t, d, trial{shape: []int{n, 2}, axes: []int{0}})
+				tryTrig[float32](t, d, fft.DCT2, trial{shape: []int{9, n, 3}, axes: []int{1}, src: layout{Pad: 1}})
+				tryTrig[float32](t, d, fft.DCT3, trial{shape: []int{9, n, 3}, axes: []int{1}, inPlace: true})
+				tryTrig[float32](t, d, fft.DST4, trial{shape: []int{9, n}, axes: []int{1}, dst: layout{Pad: 1}})
 				tryRealInPlace[float32, complex64](t, d, []int{13, n}, 1)
 			}
 			for _, c := range convolutions {

@@ -177,6 +177,9 @@ func TestScratchStaysWithinItsStatedMultiple(t *testing.T) {
 			within(c.real, 4)(fft.NewRealPlan[float32, complex64](d, shape))
 			within(c.real, 4)(fft.NewTrigPlan[float32](d, fft.DCT2, shape))
 			within(c.real, 4)(fft.NewTrigPlan[float32](d, fft.DST4, shape))
+			if c.n == 1<<16 {
+				within(2*c.real, 4)(fft.NewTrigPlan[float32](d, fft.DCT2, []int{c.n, 2}, fft.Axes(0)))
+			}
 			if c.first > 0 {
 				within(c.first, 4)(fft.NewTrigPlan[float32](d, fft.DCT1, []int{c.n + 1}))
 			}

@@ -61,18 +61,14 @@ func TestOneCallFormsKeepRecentPlans(t *testing.T) {
 	}
 	require.True(t, plans(8))
 	require.True(t, plans(8, fft.Norm(fft.OverN)))
-	var full int64
 	for n := 9; n <= 100; n++ {
 		require.True(t, plans(n))
-		if n == 24 {
-			full = d.Stats().LiveBytes
-		}
 		require.False(t, plans(8), "a plan that is in use stays")
 	}
 	require.True(t, plans(9), "an old one goes")
 
 	require.Eventually(t, func() bool {
 		runtime.GC()
-		return d.Stats().LiveBytes <= 3*full
+		return d.Stats().LiveBytes < d.Stats().BytesUp/2
 	}, 10*time.Second, time.Millisecond, "and its tables are freed")
 }

@@ -1,6 +1,7 @@
 package fft_test
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"os"
@@ -19,8 +20,12 @@ import (
 )
 
 // TestMain fixes the default seed, so that a run can be repeated. -rapid.seed still overrides it.
+//
+// It also turns the disk cache off unless one is named. PoCL has a cache of its own, and compiles every program a second
+// time to give ours a binary.
 func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
+	cache := cmp.Or(os.Getenv("CLNUM_CACHE"), "off")
+	if err := errors.Join(flag.Set("rapid.seed", "1"), os.Setenv("CLNUM_CACHE", cache)); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())

@@ -15,6 +15,11 @@ const inPlaceLongest = 1 << 13
 
 // inPlaceKernel returns what the kernels with run-time sizes have in common.
 func (s setting) inPlaceKernel(name string, length int, macros kernels.Params, files ...string) Kernel {
+	program := sharedProgram(name, fmt.Sprint(s.typ, s.params["RADIX"], macros), func() string { return s.inPlaceSource(macros, files) })
+	return Kernel{Program: program, Length: length, Radices: dft.Split(length, s.params["RADIX"]), InPlace: true}
+}
+
+func (s setting) inPlaceSource(macros kernels.Params, files []string) string {
 	var radices []int
 	for r := 2; r <= max(s.params["RADIX"], LargestPrime); r++ {
 		if prime := dft.LargestPrime(r); prime <= LargestPrime && (r == prime || r <= s.params["RADIX"]) {
@@ -31,10 +36,7 @@ func (s setting) inPlaceKernel(name string, length int, macros kernels.Params, f
 	text.WriteString(cases + "\n")
 	text.include("fft/inplace.cl")
 	text.include(files...)
-	return Kernel{
-		Program: kernels.Program{Name: name, Source: text.String()},
-		Length:  length, Radices: dft.Split(length, s.params["RADIX"]), InPlace: true,
-	}
+	return text.String()
 }
 
 // general is the variant of general.cl. Its parameters:

@@ -1,6 +1,10 @@
 package fft
 
-import "github.com/clnum/clnum/kernels"
+import (
+	"fmt"
+
+	"github.com/clnum/clnum/kernels"
+)
 
 // Task is what a sweep does. sweep.cl defines each.
 type Task int
@@ -29,11 +33,14 @@ func (s setting) Sweep(p *Pass, task Task) Kernel {
 		run = ceilDiv(run, 8)
 		slots = max(slots, floorPowerOfTwo(min(group, 2*p.Counts[0]-1, bankRowBytes/s.typ.Real().Size())))
 	}
-	text := newSource(s.typ, kernels.Params{"LANES": 1, "BATCH_DIMS": BatchDims, "LONG_LINES": 1, "LONE": bit(group == 1)}, nil)
-	text.include(itemFiles...)
-	text.include("fft/sweep.cl")
+	program := sharedProgram("fft/sweep", fmt.Sprint(s.typ, group == 1), func() string {
+		text := newSource(s.typ, kernels.Params{"LANES": 1, "BATCH_DIMS": BatchDims, "LONG_LINES": 1, "LONE": bit(group == 1)}, nil)
+		text.include(itemFiles...)
+		text.include("fft/sweep.cl")
+		return text.String()
+	})
 	return Kernel{
-		Program:   kernels.Program{Name: "fft/sweep", Source: text.String()},
+		Program:   program,
 		GroupSize: group, SignalsPerGroup: slots, Stretches: ceilDiv(count, group/slots*run),
 		Extra: []int{int(task), count, slots, run, bit(p.Across())},
 	}

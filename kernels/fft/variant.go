@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/kernels"
@@ -153,6 +154,19 @@ func inRange(p kernels.Params, low, high int, names ...string) error {
 
 // itemFiles load and store elements for the kernels with one signal to a work-item.
 var itemFiles = []string{"fft/item.cl", "fft/real.cl", "fft/element.cl"}
+
+// sharedSources holds the text of the few programs that serve every length, by name and setting.
+var sharedSources sync.Map
+
+// sharedProgram writes such a program once, since that takes longer than all else in making a plan.
+func sharedProgram(name, setting string, write func() string) kernels.Program {
+	key := [2]string{name, setting}
+	text, ok := sharedSources.Load(key)
+	if !ok {
+		text, _ = sharedSources.LoadOrStore(key, write())
+	}
+	return kernels.Program{Name: name, Source: text.(string)}
+}
 
 // source is a program's text in the making.
 type source struct{ strings.Builder }

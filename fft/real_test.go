@@ -46,7 +46,7 @@ func TestRealBatches(t *testing.T) {
 func testRealBatches[R fft.Real, C fft.Complex](t *testing.T, d *device.Device, variant string) {
 	rows := func(n int) trial { return trial{shape: []int{37, n}, axes: []int{1}} }
 	if variant != "registers" {
-		for _, n := range []int{1, 2, 15, 34, 256, 1000} {
+		for _, n := range []int{1, 2, 3, 6, 15, 34, 256, 1000} {
 			tryAll[R, C](t, d, rows(n))
 			tryAll[R, C](t, d, trial{shape: []int{n, 37}, axes: []int{0}, inPlace: true})
 		}

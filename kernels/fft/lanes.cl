@@ -79,6 +79,11 @@ INLINE int count_at(const Pass *pass, const End *end) {
   return parts_of(pass, end) == 1 ? pass->points : pass->points / 2 + 1;
 }
 
+// Whether load_short and store_short serve a bundle, given the elements that fill a vector.
+INLINE bool is_short(const End *end, const Starts *starts, int count, int each) {
+  return count < each && end->stride == 1 && starts->step == count && !end->bounded;
+}
+
 INLINE void keep(__local Lanes *cells, int parts, int e, Complex z, real sign) {
   cells[e * parts] = z.re;
   if (parts == 2) cells[2 * e + 1] = z.im * sign;
@@ -91,9 +96,16 @@ INLINE void load_bundle(__local Complex *tile, int parts, const Pass *pass, cons
   const Range whole = range_of(pass, &in, count, b->least_index, b->greatest_index);
   const Range some = range_of(pass, &in, count, b->greatest_index, b->least_index);
   int done = whole.from;
-  if (b->in.adjacent) {
+  if (b->in.step == 1) {
     for (; done < whole.to; done++)
       keep(cells, parts, done, load_adjacent(src + (b->in.at[0] + done * in.stride) * parts, parts), in.sign);
+  } else if (is_short(&in, &b->in, count, each)) {
+    Lanes v[LANES];
+    load_short(v, src + b->in.at[0] * parts, count * parts);
+    transpose(v);
+    UNROLL for (int i = 0; i < LANES; i++)
+      if (i < count * parts) cells[i] = i % parts ? v[i] * in.sign : v[i];
+    done = count;
   } else if (in.stride == 1) {
     for (; done + each <= whole.to; done += each) {
       Lanes v[LANES];
@@ -161,21 +173,24 @@ INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powe
                             : tile[in_order ? (e) : order[e]])
 
   int done = whole.from;
-  if (b->out.adjacent) {
+  if (b->out.step == 1) {
     streaming &= is_aligned(dst + b->out.at[0] * parts) && out.stride % each == 0;
     for (; done < whole.to; done++)
       store_adjacent(RESULT(done), dst + (b->out.at[0] + done * out.stride) * parts, parts, streaming);
   } else if (out.stride == 1) {
     for (int l = 0; l < LANES; l++) streaming &= is_aligned(dst + (b->out.at[l] + done) * parts);
-    for (; done + each <= whole.to; done += each) {
+    const bool brief = is_short(&out, &b->out, count, each);
+    for (; done + (brief ? 1 : each) <= whole.to; done = min(done + each, count)) {
       Lanes v[LANES];
       UNROLL for (int i = 0; i < LANES; i += parts) {
-        const Complex z = RESULT(done + i / parts);
+        const int e = min(done + i / parts, count - 1);
+        const Complex z = RESULT(e);
         v[i + parts - 1] = z.im;
         v[i] = z.re;
       }
       transpose(v);
-      UNROLL for (int l = 0; l < LANES; l++) store_vector(v[l], dst + (b->out.at[l] + done) * parts, streaming);
+      if (brief) store_short(v, dst + b->out.at[0] * parts, count * parts);
+      else UNROLL for (int l = 0; l < LANES; l++) store_vector(v[l], dst + (b->out.at[l] + done) * parts, streaming);
     }
   }
   EACH_OUTSIDE(e, whole.from, done, some.to) {

@@ -5,24 +5,23 @@
 // The complex numbers that a vector holds in memory order.
 #define PAIRS (LANES / 2)
 
+#define UNEVEN LONG_MIN
+
 // Where each lane's data starts in an array or table.
 typedef struct {
   long at[LANES];
-  bool adjacent, same;
+  long step; // from each lane to the next, or UNEVEN
 } Starts;
 
 INLINE void classify(Starts *s) {
-  s->adjacent = s->same = true;
-  for (int l = 1; l < LANES; l++) {
-    s->adjacent &= s->at[l] == s->at[0] + l;
-    s->same &= s->at[l] == s->at[0];
-  }
+  s->step = s->at[1] - s->at[0];
+  for (int l = 2; l < LANES; l++)
+    if (s->at[l] - s->at[l - 1] != s->step) s->step = UNEVEN;
 }
 
 INLINE void space_evenly(Starts *s, long first, long step) {
   for (int l = 0; l < LANES; l++) s->at[l] = first + l * step;
-  s->adjacent = step == 1;
-  s->same = step == 0;
+  s->step = step;
 }
 
 INLINE Lanes load_vector(__global const real *from) { return LOAD_LANES(0, from); }
@@ -52,6 +51,21 @@ INLINE void transpose(Lanes *v) {
       v[PAIRS + i] = halves[i].im;
     }
   }
+}
+
+// Signals of fewer than LANES reals each that lie end to end. Whole vectors would reach past the last of them, so they
+// go through a buffer with room to spare. The vectors hold a signal each.
+INLINE void load_short(Lanes *v, __global const real *from, int reals) {
+  real buffer[LANES * LANES];
+  for (int i = 0; i < reals; i++) STORE_LANES(LOAD_LANES(i, from), i, buffer);
+  STORE_LANES((Lanes)(0), reals, buffer);
+  UNROLL for (int l = 0; l < LANES; l++) v[l] = LOAD_LANES(0, buffer + l * reals);
+}
+
+INLINE void store_short(const Lanes *v, __global real *to, int reals) {
+  real buffer[LANES * LANES];
+  UNROLL for (int l = 0; l < LANES; l++) STORE_LANES(v[l], 0, buffer + l * reals);
+  for (int i = 0; i < reals; i++) STORE_LANES(LOAD_LANES(i, buffer), i, to);
 }
 
 // In what follows an element has `parts` reals, and a real one travels as the real part of a Complex.
@@ -102,8 +116,8 @@ static void scatter(Complex z, __global real *to, int parts, const Starts *start
 // Each lane's entry of an end's table, shift beyond its start. If not whole, some lanes' positions are missing.
 INLINE Complex look_up(const End *end, const Starts *starts, long shift, bool whole) {
   __global const real2 *table = end->table + shift;
-  if (whole && starts->same) return from_pair(table[starts->at[0]]);
-  if (whole && starts->adjacent) return load_adjacent((__global const real *)(table + starts->at[0]), 2);
+  if (whole && starts->step == 0) return from_pair(table[starts->at[0]]);
+  if (whole && starts->step == 1) return load_adjacent((__global const real *)(table + starts->at[0]), 2);
   return gather((__global const real *)table, 2, starts, end, starts, shift);
 }
 

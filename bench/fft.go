@@ -23,14 +23,14 @@ var (
 	trigOptions = []string{"batch", "type=1", "type=2", "type=3", "type=4", inPlaceOption, viewsOption, fourierOption}
 )
 
-// binder is [problem.onDevice]. It takes the size of the batch from its operands, so that it serves a sample too.
-type binder = func(*device.Stream, []engine.View) (call, release func() error, err error)
+// planner is [problem.onDevice]. It takes the size of the batch from its operands, so that it serves a sample too.
+type planner = func(*device.Stream, []engine.View) (call, release func() error, err error)
 
 // transform is what the FFT's routines have in common: a linear map from each signal of a batch to its result.
 type transform struct {
 	operands []operand // The batch, any filter, and the results.
 	// bind is in the case's precision, and wide in float64.
-	bind, wide binder
+	bind, wide planner
 	// entry computes one element of a signal's result by the definition.
 	entry  func(signal, filter []complex128, at int) complex128
 	bound  float64
@@ -61,7 +61,7 @@ func (t *transform) problem(s spec) (*problem, error) {
 // signalAxes names every axis but the batch's.
 func signalAxes(signals engine.View) fft.Option { return fft.Axes([]int{1, 2, 3}[:signals.Rank-1]...) }
 
-// bindCall completes a binder, with the first operand as the input and the last as the output.
+// bindCall completes a planner, with the first operand as the input and the last as the output.
 func bindCall[D, S kernels.Element](s *device.Stream, v []engine.View, plan interface{ Close() error }, err error,
 	call func(*device.Stream, device.Array[D], device.Array[S]) error,
 ) (_, release func() error, _ error) {
@@ -90,7 +90,7 @@ func describeFFT[T fft.Complex](s spec) (*problem, error) {
 	return p.underUse(s, fourierRows[complex128](p, s, fourier.NewCmplxFFT))
 }
 
-func bindFFT[T fft.Complex](inverse bool) binder {
+func bindFFT[T fft.Complex](inverse bool) planner {
 	return func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
 		plan, err := fft.NewPlan[T](s.Device(), v[0].Dims(), signalAxes(v[0]))
 		if inverse {
@@ -136,7 +136,7 @@ func describeReal[R fft.Real, C fft.Complex](s spec) (*problem, error) {
 	return p.underUse(s, fourierRows[float64](p, s, fourier.NewFFT))
 }
 
-func bindReal[R fft.Real, C fft.Complex](inverse bool) binder {
+func bindReal[R fft.Real, C fft.Complex](inverse bool) planner {
 	return func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
 		if inverse {
 			plan, err := fft.NewRealPlan[R, C](s.Device(), v[1].Dims(), signalAxes(v[1]))
@@ -179,7 +179,7 @@ func describeTrig[R fft.Real](first fft.Trig) func(spec) (*problem, error) {
 	}
 }
 
-func bindTrig[R fft.Real](kind fft.Trig) binder {
+func bindTrig[R fft.Real](kind fft.Trig) planner {
 	return func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
 		plan, err := fft.NewTrigPlan[R](s.Device(), kind, v[0].Dims(), signalAxes(v[0]))
 		return bindCall(s, v, plan, err, plan.Forward)

@@ -105,7 +105,7 @@ func describeConvolution[T, Wide fft.Scalar](s spec) (*problem, error) {
 	return p, err
 }
 
-func bindConvolution[T fft.Scalar](c sliding) binder {
+func bindConvolution[T fft.Scalar](c sliding) planner {
 	return func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
 		newPlan := fft.NewConvolution[T]
 		if c.correlate {
@@ -134,7 +134,7 @@ func describeShortTime[R fft.Real, C fft.Complex](s spec) (*problem, error) {
 	return t.problem(s)
 }
 
-func bindShortTime[R fft.Real, C fft.Complex](weights []float64, hop int) binder {
+func bindShortTime[R fft.Real, C fft.Complex](weights []float64, hop int) planner {
 	return func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
 		plan, err := fft.NewShortTime[R, C](s.Device(), v[0].Dims(), weights, hop, fft.Valid)
 		return bindCall(s, v, plan, err, plan.Forward)

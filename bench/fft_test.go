@@ -45,9 +45,9 @@ func TestFiltersPassAndSpoiledOnesFail(t *testing.T) {
 		c := named(t, name)
 		assert.Empty(t, runner.Check(c).Failure, name)
 
-		operands := c.problem.generate()
+		operands := c.problem.generate(new(arena))
 		result := operands[c.problem.last()]
-		fillGaussian(values[float64](result), 9)
+		fillGaussian(c.problem.operands[c.problem.last()].typ, result, 9)
 		assert.ErrorContains(t, c.problem.assess(operands, result).err(), "exceeds the bound", name)
 	}
 }

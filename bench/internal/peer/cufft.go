@@ -69,10 +69,14 @@ func (lib cuFFT) convolution(s Settings, r FFT, dst, src, filter uintptr) (plan,
 	spectrum, spectrumErr := lib.plan(one, filter, filter)
 	forward, forwardErr := lib.plan(r, dst, src)
 	inverse, inverseErr := lib.plan(back, dst, dst)
-	multiply, multiplyErr := blas.BindStatus("cublas"+letter(r.Type)+"dgmm", handle, left, n, int32(r.Batch), dst, n, filter, int32(1), dst, n)
+	prefix := "cublasC"
+	if r.Type.IsDouble() {
+		prefix = "cublasZ"
+	}
+	multiply, multiplyErr := blas.BindStatus(prefix+"dgmm", handle, left, n, int32(r.Batch), dst, n, filter, int32(1), dst, n)
 	prepare := sync.OnceValue(func() error {
-		scale := Scalar(complex(1/float64(n), 0)).pointer(r.Type)
-		return errors.Join(spectrum.call(), blas.Do("cublas"+letter(r.Type)+"scal_v2", handle, n, scale, filter, int32(1)))
+		scale := Numbers{[]float64{1 / float64(n), 0}, r.Type.IsDouble()}.pointer()
+		return errors.Join(spectrum.call(), blas.Do(prefix+"scal_v2", handle, n, scale, filter, int32(1)))
 	})
 	return plan{
 		note: "with cuBLAS's dgmm between two transforms",

@@ -34,6 +34,7 @@ var (
 	aminForm = &form{1, kernels.Reduce, "batch", func(c *blasCall) { c.search(0) }}
 
 	mvForm       = &form{2, kernels.MatVec, "batch update", (*blasCall).mv}
+	symvForm     = &form{2, kernels.Symv, "batch update", (*blasCall).mv}
 	trmvForm     = &form{2, kernels.MatVec, "batch", (*blasCall).trmv}
 	trsvForm     = &form{2, kernels.Trsv, "batch", (*blasCall).trmv}
 	gerForm      = &form{2, kernels.MatVec, "batch", (*blasCall).ger}

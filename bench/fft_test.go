@@ -21,7 +21,7 @@ func trigNames(shape string, types int) (names []string) {
 func TestRealTransformsAgreeWithPeers(t *testing.T) {
 	for peer, names := range map[string][]string{
 		"gonum": append(trigNames("12", 3), "sfft/15/batch=2", "dfft/12/inverse", "cconv/12x12/batch=2/circular",
-			"zfft/12/inverse/use", "dfft/12/batch=2/use", "ddct/12/use", "ddst/12/type=1/use"),
+			"zfft/12/inverse/use", "dfft/12/batch=2/use", "ddct/12/use", "ddst/11/type=1/use"),
 		"FFTW": append(trigNames("5x6", 4), "sfft/4x7/batch=2", "dfft/3x8/batch=2/inverse"),
 	} {
 		t.Run(peer, func(t *testing.T) {

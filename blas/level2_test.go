@@ -72,10 +72,17 @@ func TestMatrixVectorProducts(t *testing.T) {
 	allTypesOf(t, kernels.MatVec, products[float32], products[float64], products[complex64], products[complex128])
 }
 
-func products[T blas.Scalar](t *testing.T, on target) {
-	trials(t, on, 160, func(c *trial[T]) {
+func TestSymmetricMatrixVectorProducts(t *testing.T) {
+	allTypesOf(t, kernels.Symv, mirrored[float32], mirrored[float64], mirrored[complex64], mirrored[complex128])
+}
+
+func products[T blas.Scalar](t *testing.T, on target) { productsOfKinds[T](t, on, 0, 1) }
+func mirrored[T blas.Scalar](t *testing.T, on target) { productsOfKinds[T](t, on, 2, 3, 4) }
+
+func productsOfKinds[T blas.Scalar](t *testing.T, on target, kinds ...int) {
+	trials(t, on, 32*len(kinds), func(c *trial[T]) {
 		s, m, n, uplo, alpha, beta := c.s, c.size(700), c.size(700), c.uplo(), c.factor(), c.factor()
-		kind, form := c.random.IntN(5), everywhere
+		kind, form := pick(c, kinds...), everywhere
 		switch {
 		case kind == 0 && c.large && c.coin():
 			m, n = pick(c, 1, 5, 17), 50*n

@@ -67,7 +67,11 @@ func (p matVec) run(s *engine.Stream) error {
 	if s.Device().IsHost() {
 		return hostFor(p.y.buf.Type).matVec(p, w)
 	}
-	su, err := suiteFor(s.Device(), suiteKey{family: kernels.MatVec, typ: p.y.buf.Type})
+	key := suiteKey{family: kernels.MatVec, typ: p.y.buf.Type}
+	if mirrored {
+		key.family = kernels.Symv
+	}
+	su, err := suiteFor(s.Device(), key)
 	if err != nil {
 		return err
 	}

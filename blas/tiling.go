@@ -11,7 +11,7 @@ type tiling struct {
 }
 
 // tilingOf cuts a into about as many tiles as fill the device. A GPU's tile is one
-// block high unless it only sums across lines, and one block wide unless it sums along them.
+// block high unless it only sums across lines, and a few blocks wide unless it only sums along them.
 func tilingOf(su *suite, a *lines, batch int, w sweep) (t tiling) {
 	const align, tallestInBand = 32, 512
 	rows, each, all := su.params["ROWS"], su.params["EACH"]*su.pack, log2(su.items)
@@ -24,6 +24,8 @@ func tilingOf(su *suite, a *lines, batch int, w sweep) (t tiling) {
 	widest := su.params["terms"] * su.pack << t.shift
 	if su.items > 1 && !w.along {
 		widest = blockWidth
+	} else if su.items > 1 && w.across {
+		widest = blockWidth * su.params["STEPS"]
 	}
 	if t.height = blockHeight; su.items == 1 || w.across && !w.along {
 		height := engine.CeilDiv(a.m, engine.CeilDiv(wanted, engine.CeilDiv(max(a.width(), 1), widest)))

@@ -49,8 +49,8 @@ func solveMatrix(t triangular) error {
 	if err != nil {
 		return err
 	}
-	if t.columns > su.params["few"] || t.a.n <= su.params["leaf"] {
-		return t.inHalves(su.params["leaf"], su.solveMatrix, subtract)
+	if leaf := su.params["STRIPS"] * su.params["SIDE"]; t.columns > su.params["few"] || t.a.n <= leaf {
+		return t.inHalves(leaf, su.solveMatrix, subtract)
 	}
 	if err := scale(t.s, t.alpha, t.b, t.a.n, t.columns, t.batch); err != nil {
 		return err

@@ -30,13 +30,18 @@ var Reduce = suite("reduce", func(_ Type, p Params) int { return p["ITEMS"] * 32
 //
 //	lanes  work-items along a line
 //	thin   the most terms for which one work-item computes a whole element
-var MatVec = suite("matvec", func(t Type, p Params) int { return p["ITEMS"] * max(p["ROWS"], p["EACH"]) * t.Size() })
+var MatVec = suite("matvec", matVecBytes)
+
+// Symv is the family of symmetric and Hermitian products. It has the source of [MatVec], and on a GPU wants taller blocks.
+var Symv = suite("symv", matVecBytes)
+
+func matVecBytes(t Type, p Params) int { return p["ITEMS"] * (p["ROWS"] + p["EACH"]*p["STEPS"]) * t.Size() }
 
 // Trsv is the family of triangular solves with one right side. For the host:
 //
 //	leaf  the largest order that one work-group solves
 var Trsv = func() *Family {
-	f := suite("trsv", func(t Type, p Params) int { return p["SIDE"]*(p["SIDE"]+6)*t.Size() + 16 })
+	f := suite("trsv", func(t Type, p Params) int { return p["SIDE"]*(p["SIDE"]+11)*t.Size() + 16 })
 	f.Variants[Chained] = func(t Target, typ Type, p Params) error {
 		if t.Arch != Hopper && t.Kind != CPU { // No table chooses it for a CPU, where it can be tested.
 			return errors.New("needs an NVIDIA Hopper GPU")
@@ -46,11 +51,12 @@ var Trsv = func() *Family {
 	return f
 }()
 
-// Trsm is the family of triangular solves with many right sides. For the host:
+// Trsm is the family of triangular solves with many right sides. The kernel solves an order of up to STRIPS·SIDE. For the host:
 //
-//	leaf  the largest order that the kernel solves, a multiple of SIDE
-//	few   the most right sides that are solved one by one
-var Trsm = suite("trsm", func(t Type, p Params) int { return (p["SIDE"]*(p["SIDE"]+1) + 4*p["ITEMS"]) * t.Size() })
+//	few  the most right sides that are solved one by one
+var Trsm = suite("trsm", func(t Type, p Params) int {
+	return (p["SIDE"]*(p["STRIPS"]*p["SIDE"]+4) + 4*p["ITEMS"]) * t.Size()
+})
 
 func suite(name string, localBytes func(Type, Params) int) *Family {
 	return &Family{Name: name, Variants: map[string]func(Target, Type, Params) error{
@@ -82,9 +88,13 @@ func BLASProgram(f *Family, target Target, variant string, t Type, p Params) (Pr
 		}
 	case Reduce:
 		files, names = append(files, "reduce"), []string{"scan", "conclude"}
-	case MatVec:
+	case MatVec, Symv:
+		f = MatVec // With equal parameters they are one program.
 		files, names = append(files, "lines", "matvec"), []string{"along", "across", "both", "conclude", "thin", "update", "repack"}
 	default:
+		if f == Trsv {
+			macros["STRIPS"] = 1
+		}
 		if files = append(files, "divide", "lines", "triangle"); variant == OneItem {
 			files = append(files, f.Name+"_cpu")
 		} else {

@@ -15,8 +15,11 @@ typedef struct {
 
 #define VECTOR(v, matrix) (v + v##_layout.x + (matrix) * v##_layout.w)
 
+// What packing adds to the address of a line.
+INLINE long bend(lines a, long i) { return a.curve * (i * (i - 1) >> 1); }
+
 // The address of place 0 of a line, whether or not the line holds it.
-INLINE __global scalar *line(lines a, long i) { return a.origin + i * a.pitch + a.curve * (i * (i - 1) >> 1); }
+INLINE __global scalar *line(lines a, long i) { return a.origin + i * a.pitch + bend(a, i); }
 
 INLINE __global scalar *element(lines a, long i, long j) { return line(a, i) + j * a.stride; }
 

@@ -157,23 +157,32 @@ INLINE route source_of(int shift, int turned) {
 }
 
 // Hands the packs that were loaded to the items that store them.
-INLINE void exchange(__local vec *tile, vec v[EACH], route from, route to, int pitch) {
-  { EACH_PACK(from) tile[at.x * pitch + at.y] = v[i]; }
+INLINE void exchange(bool needed, __local vec *tile, vec v[EACH], route from, route to, int pitch) {
+  if (needed) { EACH_PACK(from) tile[at.x * pitch + at.y] = v[i]; }
   barrier(CLK_LOCAL_MEM_FENCE);
-  { EACH_PACK(to) v[i] = tile[at.x * pitch + at.y]; }
+  if (needed) { EACH_PACK(to) v[i] = tile[at.x * pitch + at.y]; }
 }
+
+// Testing `op` for each pack would cost more than moving it, so a sum has its own copy of the code.
+#define SUM_APART(statement) \
+  if (op == ADD) {           \
+    const int op = ADD;      \
+    statement;               \
+  } else {                   \
+    statement;               \
+  }
 
 // The same as map, where TURN_X or TURN_Y says that an input is stored by columns. A tile is at least 16 wide.
 __kernel GROUP(ITEMS) void map_turning(MAP_ARGS) {
   __local vec staging[ITEMS * EACH + ITEMS * EACH / 16];
   ENTER_TILE;
   const route in_x = source_of(shift, flags & TURN_X), in_y = source_of(shift, flags & TURN_Y), r = route_of(shift);
-  vec u[EACH], v[EACH];
-  { EACH_PACK(in_x) u[i] = GET_X(in_x); }
-  { EACH_PACK(in_y) v[i] = GET_Y(in_y); }
-  exchange(staging, u, in_x, r, (1 << shift) + 1);
+  vec u[EACH], v[EACH] = {0};
+  SUM_APART(EACH_PACK(in_x) u[i] = GET_X(in_x))
+  if (y_columns) { EACH_PACK(in_y) v[i] = GET_Y(in_y); }
+  exchange(flags & TURN_X, staging, u, in_x, r, (1 << shift) + 1);
   barrier(CLK_LOCAL_MEM_FENCE);
-  exchange(staging, v, in_y, r, (1 << shift) + 1);
-  { EACH_PACK(r) STORE(r, u[i], v[i]); }
+  exchange(flags & TURN_Y && y_columns, staging, v, in_y, r, (1 << shift) + 1);
+  SUM_APART(EACH_PACK(r) STORE(r, u[i], v[i]))
 }
 #endif

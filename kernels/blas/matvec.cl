@@ -7,6 +7,7 @@
 //
 // ITEMS       work-items in a group, a power of two
 // ROWS, EACH  an item's lines and packs in a block
+// STEPS       on a GPU, the most blocks along a tile that sums both ways
 
 // The bits of `flags`.
 enum {
@@ -117,35 +118,27 @@ INLINE void deliver(scalar sum, long i, long matrix, PRODUCT_ARGS) {
 }
 
 #define PRODUCT a, a_layout, curve, shape, x, x_layout, y, y_layout, alpha, beta, cut, shift, flags
-#define SHARED_SUMS (ITEMS * (ROWS > EACH ? ROWS : EACH))
 
-// Adds up the items' sums across, for the block from `left`. A CPU comes back to a place for each band of ROWS lines.
+// Leaves the item's sums across for the block from `left`. A CPU comes back to a place for each band of ROWS lines.
+// A GPU's items each have a row of `shared`, and meet only when the tile is done.
 INLINE void leave_across(bool inner, const vec sums[EACH], __global scalar *to, tile t, long left, __local scalar *shared) {
-  const int width = t.lanes * PACK * EACH, room = min(t.end - left, (long)width);
-#if ITEMS == 1
   UNROLL for (int v = 0; v < EACH; v++) {
-    const int2 kept = inner ? WHOLE : (int2)(0, room - v * PACK);
+#if ITEMS == 1
+    const int2 kept = inner ? WHOLE : (int2)(0, min(t.end - left, (long)PACK * EACH) - v * PACK);
     put(to + left + v * PACK, 1, kept, get(to + left + v * PACK, 1, kept) + sums[v]);
-  }
 #else
-  UNROLL for (int v = 0; v < EACH; v++) shared[t.down * width + v * t.lanes + t.lane] = sums[v];
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (int j = get_local_id(0); j < room; j += ITEMS) {
-    scalar sum = 0;
-    for (int d = 0; d < t.downs; d++) sum += shared[d * width + j];
-    to[left + j] = sum;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
+    shared[(int)(left - t.start) + v * t.lanes + t.lane] = sums[v];
 #endif
+  }
 }
 
 // On a GPU, a tile that sums along lines is one block high.
-INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared) {
+INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared_along, __local scalar *shared_across) {
   const tile t = tile_of(shape, cut, shift);
   const lines s = LINES(t.matrix);
   __global const scalar *own_x = VECTOR(x, t.matrix);
   __global scalar *own_parts = parts + t.matrix * room.z, *sums_across = own_parts + room.x + t.strip * room.y - t.origin;
-  const int height = t.downs * ROWS, width = t.lanes * PACK * EACH;
+  const int height = t.downs * ROWS, width = t.lanes * PACK * EACH, pitch = width * (ways & ALONG ? STEPS : 1);
   if (ITEMS == 1 && ways & ACROSS)
     for (long j = t.start; j < t.end; j++) sums_across[j] = 0;
   for (long band = t.first; band < (ITEMS > 1 ? t.first + 1 : t.last); band += height) {
@@ -157,7 +150,7 @@ INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared) {
       for (const long stop = ways & ALONG && x_layout.z != 1 ? left : inner_end(s, t, band, left, false); ITEMS == 1 && left < stop; left += width) {
         UNROLL for (int v = 0; v < EACH; v++) across[v] = 0;
         multiply(true, ways, along, across, s, own_x, ways & ALONG ? 1 : x_layout.z, t, band, left, flags);
-        if (ways & ACROSS) leave_across(true, across, sums_across, t, left, shared);
+        if (ways & ACROSS) leave_across(true, across, sums_across, t, left, shared_across);
       }
       UNROLL for (int v = 0; v < EACH; v++) across[v] = 0;
       const bool once = ITEMS == 1 || ways & ALONG;
@@ -166,31 +159,37 @@ INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared) {
         if (ITEMS > 1 && is_inner(s, t, top, left, false)) multiply(true, ways, along, across, s, own_x, x_layout.z, t, top, left, flags);
         else multiply(false, ways, along, across, s, own_x, x_layout.z, t, top, left, flags);
       }
-      if (ways & ACROSS) leave_across(false, across, sums_across, t, left, shared);
+      if (ways & ACROSS) leave_across(false, across, sums_across, t, left, shared_across + t.down * pitch);
     }
-    if (!(ways & ALONG)) continue;
-    UNROLL for (int r = 0; r < ROWS; r++) shared[r * ITEMS + get_local_id(0)] = sum_of(along[r]);
+    UNROLL for (int r = 0; r < ROWS; r++)
+      if (ways & ALONG) shared_along[r * ITEMS + get_local_id(0)] = sum_of(along[r]);
 #if ITEMS > 1
     barrier(CLK_LOCAL_MEM_FENCE);
+    for (int j = ITEMS - 1 - get_local_id(0); ways & ACROSS && j < t.end - t.start; j += ITEMS) {
+      scalar sum = 0;
+      _Pragma("unroll 4") for (int d = 0; d < t.downs; d++) sum += shared_across[d * pitch + j];
+      sums_across[t.start + j] = sum;
+    }
 #endif
-    for (int i = get_local_id(0); i < min((long)height, t.last - band); i += ITEMS) {
+    for (int i = get_local_id(0); ways & ALONG && i < min((long)height, t.last - band); i += ITEMS) {
       scalar sum = 0;
       // Starting each sum in another place avoids bank conflicts.
-      for (int lane = 0; lane < t.lanes; lane++) sum += shared[i * t.lanes + ((lane + i) & (t.lanes - 1))];
+      _Pragma("unroll 8") for (int lane = 0; lane < t.lanes; lane++) sum += shared_along[i * t.lanes + ((lane + i) & (t.lanes - 1))];
       if (parts) own_parts[t.slice * s.m + band + i] = sum;
       else deliver(sum, band + i, t.matrix, PRODUCT);
     }
   }
 }
 
-#define SWEEP(name, ways)                                     \
-  __kernel GROUP(ITEMS) void name(PRODUCT_ARGS, PARTS_ARGS) { \
-    __local scalar shared[SHARED_SUMS];                       \
-    sweep(ways, PRODUCT, parts, room, shared);                \
+#define SWEEP(name, ways)                                                                                  \
+  __kernel GROUP(ITEMS) void name(PRODUCT_ARGS, PARTS_ARGS) {                                              \
+    __local scalar of_lines[ways == ACROSS ? 1 : ITEMS * ROWS];                                            \
+    __local scalar of_places[ways == ALONG ? 1 : ITEMS * EACH * (ways == ACROSS ? 1 : STEPS)];             \
+    sweep(ways, PRODUCT, parts, room, of_lines, of_places);                                                \
   }
 SWEEP(along, ALONG)
 SWEEP(across, ACROSS)
-SWEEP(both, ALONG | ACROSS)
+SWEEP(both, (ALONG | ACROSS))
 
 // In the next two kernels a group takes `outputs.x` of the `outputs.y` elements of each y, of `outputs.z` in all.
 // Here 2^shift neighbouring items take neighbouring elements, and the others share their sums.

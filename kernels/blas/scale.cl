@@ -4,10 +4,12 @@
 #if COMPLEX
 #define ONE (scalar)(1, 0)
 INLINE bool has_nan(scalar z) { return isnan(z.x) || isnan(z.y); }
+INLINE bool is_finite(scalar z) { return isfinite(z.x) && isfinite(z.y); }
 INLINE scalar real_part(scalar z) { return (scalar)(z.x, 0); }
 #else
 #define ONE (scalar)1
 INLINE bool has_nan(scalar x) { return isnan(x); }
+INLINE bool is_finite(scalar x) { return isfinite(x); }
 INLINE scalar real_part(scalar x) { return x; }
 #endif
 

@@ -2,47 +2,84 @@
 //
 // A work-item owns RUN consecutive rows of one right side. The owners of each run in turn solve for it and
 // put it in local memory, and those below subtract its share. No block is inverted, which would cost accuracy.
+//
+// STRIPS  blocks in a panel: the one on the diagonal, and those below it
 
 #define RUN 4
-#define PITCH (SIDE + 1)
+#define RUNS (STRIPS * SIDE / RUN)  // In a column of a panel.
+#define PITCH (RUNS + 1)
+#define FETCHED (SIDE * RUNS / ITEMS)
 
-// Copies the block of L from (top, left), with neighbouring items on neighbouring addresses.
-INLINE void get_block(__local scalar *block, lines a, long top, long left, int flags) {
-  scalar values[SIDE * SIDE / ITEMS];
-  const int fast = get_local_id(0) % SIDE, slow = get_local_id(0) / SIDE;
-  const int2 first = flags & TRANSPOSED ? (int2)(fast, slow) : (int2)(slow, fast);
-  const int2 step = flags & TRANSPOSED ? (int2)(0, ITEMS / SIDE) : (int2)(ITEMS / SIDE, 0);
-  UNROLL for (int i = 0; i < SIDE * SIDE / ITEMS; i++) values[i] = lower(a, top + first.x + i * step.x, left + first.y + i * step.y, flags);
-  UNROLL for (int i = 0; i < SIDE * SIDE / ITEMS; i++) block[(first.x + i * step.x) * PITCH + first.y + i * step.y] = values[i];
+// RUN rows of one column, which local memory serves in one access.
+typedef struct __attribute__((aligned(16))) {
+  scalar at[RUN];
+} run;
+
+// The column, and the run within it, that an item carries. Neighbouring items take neighbouring addresses.
+INLINE int2 carried(int turn, int flags) {
+  const uint i = get_local_id(0) + turn * ITEMS;
+  return flags & TRANSPOSED ? (int2)(i / RUNS, i % RUNS) : (int2)(i % SIDE, i / SIDE);
 }
 
-// Subtracts the share of the RUN solved rows from `left` on. A zero outside a band must not meet an Inf or NaN.
-INLINE void subtract(scalar v[RUN], __local const scalar *block, __local const scalar *solved, int columns, int top, int left, int depth) {
-  UNROLL for (int k = 0; k < RUN; k++) {
-    const scalar x = solved[(left + k) * columns];
-    UNROLL for (int r = 0; r < RUN; r++)
-      if (depth >= SIDE || top + r - left - k <= depth) v[r] = mul_add(-block[(top + r) * PITCH + left + k], x, v[r]);
+// Loads the item's share of the panel that starts at L[first][first].
+INLINE void fetch_panel(run to[FETCHED], lines a, long first, int flags) {
+  UNROLL for (int i = 0; i < FETCHED; i++) {
+    const int2 at = carried(i, flags);
+    UNROLL for (int r = 0; r < RUN; r++) to[i].at[r] = lower(a, first + at.y * RUN + r, first + at.x, flags);
   }
 }
 
-INLINE void get_pivots(divisor pivots[RUN], __local const scalar *block, int top) {
-  UNROLL for (int r = 0; r < RUN; r++) pivots[r] = divisor_of(block[(top + r) * (PITCH + 1)]);
+INLINE void share_panel(__local run *panel, const run from[FETCHED], int flags) {
+  UNROLL for (int i = 0; i < FETCHED; i++) panel[carried(i, flags).x * PITCH + carried(i, flags).y] = from[i];
+}
+
+// Where an item's rows meet the diagonal.
+typedef struct {
+  run columns[RUN - 1];
+  divisor pivots[RUN];
+} corner;
+
+INLINE corner corner_of(__local const run *panel, int top) {
+  corner c;
+  UNROLL for (int k = 0; k < RUN; k++) {
+    const run column = panel[(top + k) * PITCH + top / RUN];
+    if (k < RUN - 1) c.columns[k] = column;
+    c.pivots[k] = divisor_of(column.at[k]);
+  }
+  return c;
+}
+
+// Subtracts x times a column whose first row is `below` under the diagonal. A zero outside a band must not meet an Inf or NaN.
+INLINE void subtract(run *v, run column, scalar x, int below, int depth) {
+  UNROLL for (int r = 0; r < RUN; r++)
+    if (below + r > 0 && (depth >= SIDE || below + r <= depth)) v->at[r] = mul_add(-column.at[r], x, v->at[r]);
+}
+
+INLINE run solve_corner(bool quickly, run v, const corner *c, int depth) {
+  UNROLL for (int k = 0; k < RUN; k++) {
+    v.at[k] = quickly ? divide_quickly(v.at[k], c->pivots[k]) : divide(v.at[k], c->pivots[k]);
+    if (k < RUN - 1) subtract(&v, c->columns[k], v.at[k], -k, depth);
+  }
+  return v;
 }
 
 // Every item calls this, and one with `top` at SIDE or more only keeps step. `solved` is the item's right side,
 // among `columns` that are interleaved. L has `depth` diagonals below the main one, and the block `rows` rows.
-INLINE void substitute(scalar v[RUN], const divisor pivots[RUN], __local const scalar *block, __local scalar *solved, int columns,
-                       int top, int rows, int depth) {
-  _Pragma("unroll 1") for (int left = 0; left < rows; left += RUN) {
+// The time is that of one chain of dependent steps, so all else is loaded before it is needed.
+INLINE void substitute(run v, const corner *c, __local const run *panel, __local run *solved, int columns, int top, int rows, int depth) {
+  _Pragma("unroll 1") for (int left = 0; left < rows; left += RUN, solved += columns) {
+    run weights[RUN];
+    UNROLL for (int k = 0; k < RUN; k++) weights[k] = panel[(left + k) * PITCH + top % SIDE / RUN];
     if (top == left) {
-      UNROLL for (int r = 0; r < RUN; r++) {
-        UNROLL for (int k = 0; k < r; k++)
-          if (depth >= SIDE || r - k <= depth) v[r] = mul_add(-block[(top + r) * PITCH + top + k], v[k], v[r]);
-        v[r] = divide(v[r], pivots[r]);
-      }
-      UNROLL for (int r = 0; r < RUN; r++) solved[(top + r) * columns] = v[r];
+      const run x = solve_corner(true, v, c, depth);
+      *solved = x;
+      if (!is_finite(x.at[0] + x.at[1] + x.at[2] + x.at[3])) *solved = solve_corner(false, v, c, depth);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (top > left && top < SIDE) subtract(v, block, solved, columns, top, left, depth);
+    const int below = top - left;
+    if (below >= RUN && top < SIDE) {
+      const run x = *solved;
+      UNROLL for (int k = 0; k < RUN; k++) subtract(&v, weights[k], x.at[k], depth >= SIDE ? RUN : below - k, depth);
+    }
   }
 }

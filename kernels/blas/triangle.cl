@@ -16,6 +16,9 @@ INLINE long row_of(lines a, long i, int flags) { return flags & BACKWARD ? a.n -
 // L[i][j]. Past its last row L goes on as the identity.
 INLINE scalar lower(lines a, long i, long j, int flags) {
   if (i >= a.n || j > i || i - j > depth_of(a) || (i == j && flags & UNIT)) return i == j ? ONE : (scalar)0;
-  i = row_of(a, i, flags), j = row_of(a, j, flags);
-  return conj_if(flags & CONJUGATE, *element(a, flags & TRANSPOSED ? j : i, flags & TRANSPOSED ? i : j));
+  // Written as steps from L[0][0], most of the address is shared by neighbouring calls.
+  const long way = flags & BACKWARD ? -1 : 1, down = way * (flags & TRANSPOSED ? a.stride : a.pitch);
+  const long right = way * (a.pitch + a.stride) - down, stored = row_of(a, flags & TRANSPOSED ? j : i, flags);
+  __global const scalar *origin = a.origin + row_of(a, 0, flags) * (a.pitch + a.stride);
+  return conj_if(flags & CONJUGATE, origin[i * down + j * right + bend(a, stored)]);
 }

@@ -1,7 +1,8 @@
-// Solves L·X = alpha·B in place on a GPU, for a small L. The host cuts a large one into these and products.
+// Solves L·X = alpha·B in place on a GPU, for an L of at most STRIPS·SIDE rows. The host cuts a larger one into
+// these and products.
 //
-// A work-group takes COLUMNS right sides, and goes down them in strips of SIDE rows. For each it subtracts
-// every earlier strip's share, and then substitutes.
+// A work-group holds COLUMNS right sides in registers, and goes down them in strips of SIDE rows. It substitutes
+// in one, and subtracts its share from all the later ones.
 //
 // SIDE   rows in a strip
 // ITEMS  work-items in a group, a multiple of SIDE
@@ -9,33 +10,36 @@
 #define COLUMNS (ITEMS * RUN / SIDE)
 
 __kernel GROUP(ITEMS) void trsm(LINES_ARGS, __global scalar *b, long4 b_layout, long columns, scalar alpha, int flags) {
-  __local scalar block[SIDE * PITCH], strip[SIDE * COLUMNS];
+  __local run panel[SIDE * PITCH], strip[ITEMS];
   const uint across = (columns + COLUMNS - 1) / COLUMNS, group = get_group_id(0), item = get_local_id(0);
   const long column = (long)(group % across) * COLUMNS + item % COLUMNS;
-  const lines l = LINES(group / across);
-  const int top = item / COLUMNS * RUN, n = l.n;
-  __local scalar *solved = strip + item % COLUMNS;
-  b = VECTOR(b, group / across) + column * b_layout.z;
-#define B(i) b[row_of(l, i, flags) * b_layout.y]
+  const int top = item / COLUMNS * RUN, n = shape.y, rows = column < columns ? n - top : 0;
+  lines l = LINES(group / across);
+  l.curve = 0, l.n = n, l.below = l.above = INT_MAX;  // It is neither packed nor a band, which saves arithmetic.
+  __local run *solved = strip + item % COLUMNS;
+  b = VECTOR(b, group / across) + column * b_layout.z + row_of(l, top, flags) * b_layout.y;
+  const long down = flags & BACKWARD ? -b_layout.y : b_layout.y;
+
+  run next[FETCHED], v[STRIPS];
+  fetch_panel(next, l, 0, flags);
+  UNROLL for (int s = 0; s < STRIPS; s++) UNROLL for (int r = 0; r < RUN; r++)
+    v[s].at[r] = s * SIDE + r < rows ? scale_add(alpha, b[(s * SIDE + r) * down], (scalar)0) : (scalar)0;
   for (int first = 0; first < n; first += SIDE) {
-    scalar v[RUN];
-    UNROLL for (int r = 0; r < RUN; r++) v[r] = column < columns && first + top + r < n ? scale_add(alpha, B(first + top + r), (scalar)0) : (scalar)0;
-    for (int left = 0; left < first; left += SIDE) {
-      scalar earlier[RUN];  // The item wrote these itself.
-      UNROLL for (int r = 0; r < RUN; r++) earlier[r] = column < columns ? B(left + top + r) : (scalar)0;
-      get_block(block, l, first, left, flags);
-      UNROLL for (int r = 0; r < RUN; r++) solved[(top + r) * COLUMNS] = earlier[r];
-      barrier(CLK_LOCAL_MEM_FENCE);
-      _Pragma("unroll 2") for (int k = 0; k < SIDE; k += RUN) subtract(v, block, solved, COLUMNS, top, k, SIDE);
-      barrier(CLK_LOCAL_MEM_FENCE);
-    }
-    divisor pivots[RUN];
-    get_block(block, l, first, first, flags);
+    share_panel(panel, next, flags);
     barrier(CLK_LOCAL_MEM_FENCE);
-    get_pivots(pivots, block, top);
-    substitute(v, pivots, block, solved, COLUMNS, top, min(n - first, SIDE), SIDE);
+    if (first + SIDE < n) fetch_panel(next, l, first + SIDE, flags);
+    const corner c = corner_of(panel, top);
+    substitute(v[0], &c, panel, solved, COLUMNS, top, min(n - first, SIDE), SIDE);
     UNROLL for (int r = 0; r < RUN; r++)
-      if (column < columns && first + top + r < n) B(first + top + r) = v[r];
+      if (first + r < rows) b[(first + r) * down] = strip[item].at[r];
+    UNROLL for (int s = 1; s < STRIPS; s++) {
+      v[s - 1] = v[s];
+      if (first + s * SIDE >= n) continue;
+      _Pragma("unroll 4") for (int left = 0; left < SIDE; left += RUN) {
+        const run x = solved[left / RUN * COLUMNS];
+        UNROLL for (int k = 0; k < RUN; k++) subtract(&v[s - 1], panel[(left + k) * PITCH + (s * SIDE + top) / RUN], x.at[k], RUN, SIDE);
+      }
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 }

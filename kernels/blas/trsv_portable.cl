@@ -45,7 +45,8 @@ INLINE scalar receive(volatile __global ulong *box, bool urgent) {
 
 // `mail` starts as zeros: the ticket, and from word 16 a box for each element of each x.
 __kernel GROUP(ITEMS) void trsv(LINES_ARGS, __global scalar *x, long4 x_layout, int flags, uint matrices, volatile __global ulong *mail) {
-  __local scalar block[SIDE * PITCH], solved[SIDE], shares[ITEMS];
+  __local run panel[SIDE * PITCH], solved[SIDE / RUN];
+  __local scalar received[2][SIDE], shares[ITEMS];
   __local uint ticket;
   const int item = get_local_id(0), row = item / 4, quarter = item % 4, top = item * RUN;
   const uint strips = (shape.y + SIDE - 1) / SIDE;
@@ -60,39 +61,40 @@ __kernel GROUP(ITEMS) void trsv(LINES_ARGS, __global scalar *x, long4 x_layout, 
     volatile __global ulong *boxes = mail + 16 + matrix * l.n * WORDS;
 
     // All that does not depend on earlier strips comes before the waiting.
-    divisor pivots[RUN];
+    run diagonal[FETCHED], v;
     scalar sum = quarter == 0 && i < l.n ? own_x[row_of(l, i, flags) * x_layout.z] : (scalar)0;
-    get_block(block, l, first, first, flags);
+    fetch_panel(diagonal, l, first, flags);
+    share_panel(panel, diagonal, flags);
     barrier(CLK_LOCAL_MEM_FENCE);
-    get_pivots(pivots, block, top % SIDE);
+    const corner c = corner_of(panel, top % SIDE);
     for (long left = max(first - depth, 0L) / SIDE * SIDE; left < first; left += SIDE) {
+      __local scalar *earlier = received[left / SIDE & 1];
       scalar values[SHARE];
       UNROLL for (int k = 0; k < SHARE; k++) values[k] = lower(l, i, left + quarter + 4 * k, flags);
       if (item < SIDE)
-        solved[item] = mail ? receive(boxes + (left + item) * WORDS, left + SIDE == first) : own_x[row_of(l, left + item, flags) * x_layout.z];
+        earlier[item] = mail ? receive(boxes + (left + item) * WORDS, left + SIDE == first) : own_x[row_of(l, left + item, flags) * x_layout.z];
       barrier(CLK_LOCAL_MEM_FENCE);
       const int reach = clamp(i - depth - left - quarter, 0L, (long)SIDE);
       scalar other = 0;
       UNROLL for (int k = 0; k < SHARE; k += 2) {
-        if (4 * k >= reach) sum = mul_add(-values[k], solved[quarter + 4 * k], sum);
-        if (4 * k + 4 >= reach) other = mul_add(-values[k + 1], solved[quarter + 4 * k + 4], other);
+        if (4 * k >= reach) sum = mul_add(-values[k], earlier[quarter + 4 * k], sum);
+        if (4 * k + 4 >= reach) other = mul_add(-values[k + 1], earlier[quarter + 4 * k + 4], other);
       }
       sum += other;
-      barrier(CLK_LOCAL_MEM_FENCE);
     }
     shares[quarter * SIDE + row] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
-    scalar v[RUN];
     UNROLL for (int r = 0; r < RUN; r++) {
       __local const scalar *of_row = shares + top % SIDE + r;
-      v[r] = (of_row[0] + of_row[SIDE]) + (of_row[2 * SIDE] + of_row[3 * SIDE]);
+      v.at[r] = (of_row[0] + of_row[SIDE]) + (of_row[2 * SIDE] + of_row[3 * SIDE]);
     }
     const int rows = min(l.n - first, (long)SIDE);
-    if (depth >= SIDE) substitute(v, pivots, block, solved, 1, top, rows, SIDE);
-    else substitute(v, pivots, block, solved, 1, top, rows, depth);
+    if (depth >= SIDE) substitute(v, &c, panel, solved, 1, top, rows, SIDE);
+    else substitute(v, &c, panel, solved, 1, top, rows, depth);
     if (item < rows) {
-      if (mail) send(boxes + (first + item) * WORDS, solved[item]);
-      own_x[row_of(l, first + item, flags) * x_layout.z] = solved[item];
+      const scalar value = solved[item / RUN].at[item % RUN];
+      if (mail) send(boxes + (first + item) * WORDS, value);
+      own_x[row_of(l, first + item, flags) * x_layout.z] = value;
     }
   }
 }

@@ -80,13 +80,21 @@ func TestFaults(t *testing.T) {
 			s.Zgbmv('N', 1, 1, 0, 0, 0, of[complex128](nan), 1, []complex128{1}, 1, 2, z, 1)
 			s.holds("[(10+0i)] [(10+0i)]", fmt.Sprint(c, z))
 		},
-		"B4 G10 scaling by 0 is a fill": func(s subject) {
-			keepsNaN(s, s.Sscal)
-			keepsNaN(s, s.Dscal)
-			keepsNaN(s, s.Cscal)
-			keepsNaN(s, s.Zscal)
-			keepsNaN(s, s.Csscal)
-			keepsNaN(s, s.Zdscal)
+		// In these two rows gonum's test suite demands gonum's answer. Package blas gives the other.
+		"B4 G10 scaling by 0 is a fill, on every route": func(s subject) {
+			clears(s, s.Sscal)
+			clears(s, s.Dscal)
+			clears(s, s.Cscal)
+			clears(s, s.Zscal)
+			clears(s, s.Csscal)
+			clears(s, s.Zdscal)
+		},
+		"G5 a vector that runs backwards has no norm, on every route": func(s subject) {
+			require.InDelta(s, 5, s.Dnrm2(2, []float64{3, 4}, 1), 1e-6)
+			require.InDeltaSlice(s, []float64{0, 0, 0, 0}, []float64{
+				float64(s.Snrm2(2, []float32{3, 4}, -1)), s.Dnrm2(2, []float64{3, 4}, -1),
+				float64(s.Scnrm2(2, []complex64{3, 4}, -1)), s.Dznrm2(2, []complex128{3, 4}, -1),
+			}, 1e-6)
 		},
 		"B5 a norm overflows or underflows": func(s subject) {
 			require.InEpsilon(s, 5e20, s.Snrm2(2, []float32{3e20, 4e20}, 1), 1e-6)
@@ -167,12 +175,6 @@ func TestFaults(t *testing.T) {
 				s.holds("[1 2 9 9] [1 2 9 9]", fmt.Sprint(single, double))
 			}
 		},
-		"G5 a norm with a negative increment": func(s subject) {
-			require.InDeltaSlice(s, []float64{5, 5, 5, 5}, []float64{
-				float64(s.Snrm2(2, []float32{3, 4}, -1)), s.Dnrm2(2, []float64{3, 4}, -1),
-				float64(s.Scnrm2(2, []complex64{3, 4}, -1)), s.Dznrm2(2, []complex128{3, 4}, -1),
-			}, 1e-6)
-		},
 		"G6 an empty sum loses alpha": func(s subject) {
 			s.holds("3", s.Sdsdot(0, 3, nil, 1, nil, 1))
 			s.holds("7", s.Sdsdot(1, 3, []float32{2}, 1, []float32{2}, 1))
@@ -218,10 +220,10 @@ func onlyScales[T kernels.Scalar](s subject, gemm gemmFunc[T]) {
 	}
 }
 
-func keepsNaN[T, S kernels.Scalar](s subject, scal func(n int, alpha S, x []T, inc int)) {
+func clears[T, S kernels.Scalar](s subject, scal func(n int, alpha S, x []T, inc int)) {
 	x := of[T](nan, inf, 1, 9)
 	scal(3, 0, x, 1)
-	s.holds(fmt.Sprint(of[T](nan, nan, 0, 9)), x)
+	s.holds(fmt.Sprint(of[T](0, 0, 0, 9)), x)
 }
 
 // exact multiplies n×n matrices of small integers, which repeat every p rows of A and q columns of B.
@@ -247,7 +249,7 @@ func TestLongSumsInSinglePrecision(t *testing.T) {
 		for _, inc := range [][2]int{{1, 1}, {-2, 3}, {2, -1}, {-1, -3}} {
 			miss := s.Zdotc(n, wideX, inc[0], wideY, inc[1]) - complex128(s.Cdotc(n, x, inc[0], y, inc[1]))
 			require.Less(s, math.Hypot(real(miss), imag(miss)), 0.05, inc)
-			require.InEpsilon(s, s.Dznrm2(n, wideX, inc[0]), s.Scnrm2(n, x, inc[0]), 1e-4)
+			require.InDelta(s, s.Dznrm2(n, wideX, inc[0]), s.Scnrm2(n, x, inc[0]), 0.05)
 		}
 		require.InEpsilon(s, s.Dzasum(n, wideX, 2), s.Scasum(n, x, 2), 1e-4)
 	})

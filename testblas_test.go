@@ -1,7 +1,6 @@
 package clnum_test
 
 import (
-	"math"
 	"testing"
 
 	"gonum.org/v1/gonum/blas"
@@ -93,7 +92,7 @@ func TestGonumsSuites(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			onDevice(t, func(t *testing.T, d *device.Device) {
 				skipIfPosing(t)
-				test(t, withPinnedFaults{clnum.BLAS(d, clnum.Offload(clnum.Always))})
+				test(t, clnum.BLAS(d, clnum.Offload(clnum.Always)))
 			})
 		})
 	}
@@ -110,32 +109,4 @@ type withGonumsZgemv struct{ clnum.Implementation }
 
 func (withGonumsZgemv) Zgemv(tA blas.Transpose, m, n int, alpha complex128, a []complex128, lda int, x []complex128, incX int, beta complex128, y []complex128, incY int) {
 	gonum.Implementation{}.Zgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
-}
-
-// withPinnedFaults puts back the two faults that gonum's suites insist on: a
-// norm of 0 for a negative increment, and 0·NaN = 0 in Dscal. TestFaults checks our answers there.
-type withPinnedFaults struct{ clnum.Implementation }
-
-func zeroIfBackwards(norm float64, inc int) float64 {
-	if inc < 0 {
-		return 0
-	}
-	return norm
-}
-
-func (w withPinnedFaults) Dnrm2(n int, x []float64, inc int) float64 {
-	return zeroIfBackwards(w.Implementation.Dnrm2(n, x, inc), inc)
-}
-
-func (w withPinnedFaults) Dznrm2(n int, x []complex128, inc int) float64 {
-	return zeroIfBackwards(w.Implementation.Dznrm2(n, x, inc), inc)
-}
-
-func (w withPinnedFaults) Dscal(n int, alpha float64, x []float64, inc int) {
-	w.Implementation.Dscal(n, alpha, x, inc)
-	for i := 0; alpha == 0 && inc > 0 && i < n; i++ {
-		if math.IsNaN(x[i*inc]) {
-			x[i*inc] = 0
-		}
-	}
 }

@@ -19,9 +19,12 @@ type (
 
 // The values of the options.
 const (
-	Upper, Lower  = gonumblas.Upper, gonumblas.Lower
-	Left, Right   = gonumblas.Left, gonumblas.Right
-	Unit, NonUnit = gonumblas.Unit, gonumblas.NonUnit
+	Upper   = gonumblas.Upper
+	Lower   = gonumblas.Lower
+	Left    = gonumblas.Left
+	Right   = gonumblas.Right
+	Unit    = gonumblas.Unit
+	NonUnit = gonumblas.NonUnit
 )
 
 func checkOptions(side Side, uplo Uplo, diag Diag) error {

@@ -35,7 +35,9 @@ var MatVec = suite("matvec", matVecBytes)
 // Symv is the family of symmetric and Hermitian products. It has the source of [MatVec], and on a GPU wants taller blocks.
 var Symv = suite("symv", matVecBytes)
 
-func matVecBytes(t Type, p Params) int { return p["ITEMS"] * (p["ROWS"] + p["EACH"]*p["STEPS"]) * t.Size() }
+func matVecBytes(t Type, p Params) int {
+	return p["ITEMS"] * (p["ROWS"] + p["EACH"]*p["STEPS"]) * t.Size()
+}
 
 // Trsv is the family of triangular solves with one right side. For the host:
 //

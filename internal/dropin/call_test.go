@@ -315,7 +315,7 @@ func (b *builder) level1() {
 		b.vector(b.in(), n)
 		b.vector(b.in(), n)
 	default:
-		b.idle = b.vector(b.in(), n) < 0 && b.routine != "nrm2" || b.idle
+		b.idle = b.vector(b.in(), n) < 0 || b.idle
 	}
 	switch b.routine {
 	case "rot":

@@ -13,14 +13,6 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-// timesZero multiplies x by 0. gonum stores zeros, which hides NaN and Inf.
-func timesZero[T kernels.Scalar](n int, x []T, inc int) {
-	x = x[:(n-1)*inc+1]
-	for i := uint(0); i < uint(len(x)); i += uint(inc) {
-		x[i] -= x[i] // Unlike a complex product, this keeps the parts separate.
-	}
-}
-
 // hostSdsdot returns alpha for an empty sum, where gonum returns 0.
 func hostSdsdot(n int, alpha float32, x []float32, incX int, y []float32, incY int) float32 {
 	sum := native{}.Sdsdot(n, alpha, x, incX, y, incY)
@@ -66,7 +58,7 @@ func powersInBlocks[T kernels.Scalar, S float](host reduceFunc[T, S], power floa
 
 // hostNrm2 also lets NaN win over Inf, as gonum does only for real types.
 func hostNrm2[T kernels.Scalar, S float](r *routes[T], host reduceFunc[T, S], n int, x []T, inc int) (norm S) {
-	if n > sumBlock && mayStall(n, x, inc) {
+	if n > sumBlock && inc > 0 && mayStall(n, x, inc) {
 		norm = S(math.Sqrt(powersInBlocks(host, 2, n, x, inc)))
 	} else {
 		norm = host(native{}, n, x, inc)

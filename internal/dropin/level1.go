@@ -50,18 +50,17 @@ func axpy[T kernels.Scalar](r *routes[T], host axpyFunc[T], n int, alpha T, x []
 	host(native{}, n, alpha, x, incX, y, incY)
 }
 
-// To scal, asum and iamax, a vector with a negative increment is empty.
+// As gonum's interface has it, and its test suite demands, a vector with a negative increment is empty to scal,
+// asum, nrm2 and iamax, and scal by 0 stores zeros.
 
 func scal[T, S kernels.Scalar](r *routes[T], host scalFunc[T, S], n int, alpha S, x []T, incX int) {
-	switch {
-	case r.forced && incX > 0 && r.try(func(v visit[T], s *device.Stream) error {
-		return clblas.Scal(s, converted[T](alpha), v.vector(writes, n, x, incX))
-	}):
-	case alpha == 0 && incX > 0 && isVector(n, x, incX):
-		timesZero(n, x, incX)
-	default:
-		host(native{}, n, alpha, x, incX)
+	if r.forced && incX > 0 && r.try(func(v visit[T], s *device.Stream) error {
+		x := v.vector(writes, n, x, incX)
+		return clblas.Axpby(s, converted[T](alpha), x, 0, x)
+	}) {
+		return
 	}
+	host(native{}, n, alpha, x, incX)
 }
 
 func converted[T, S kernels.Scalar](v S) T { return scalars.From[T](scalars.Wide(v)) }
@@ -149,9 +148,6 @@ func asum[T kernels.Scalar, S float](r *routes[T], host reduceFunc[T, S], n int,
 }
 
 func nrm2[T kernels.Scalar, S float](r *routes[T], host reduceFunc[T, S], n int, x []T, incX int) S {
-	if incX < 0 && isVector(n, x, incX) {
-		incX = -incX // gonum would return 0.
-	}
 	if r.forced {
 		if norm, ok := reduce(r, clblas.Nrm2[T], n, x, incX); ok {
 			return S(norm)

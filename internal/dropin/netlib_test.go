@@ -78,6 +78,8 @@ func netlib(t *testing.T) implementation {
 			sum := reflect.New(m.signature.Out(0))
 			invoke(m.name+"_sub", append(inC, sum))
 			return []reflect.Value{sum.Elem()}
+		case m.routine == "nrm2" && args[2].Int() < 0:
+			return []reflect.Value{reflect.Zero(m.signature.Out(0))} // To gonum's interface the vector is empty.
 		case m.routine == "amax" && (args[0].Int() == 0 || args[2].Int() < 0):
 			return []reflect.Value{reflect.ValueOf(-1)} // C has no way to say that there is no element.
 		}

@@ -32,7 +32,7 @@ func BenchmarkZeroFactors(b *testing.B) {
 	impl := newAdapter(devtest.Open(b), Auto)
 	for _, m := range methods {
 		for _, n := range []int{1, 16, 256} {
-			if m.routine == "scal" || m.routine == "gbmv" || m.level() == 3 {
+			if m.routine == "gbmv" || m.level() == 3 {
 				b.Run(fmt.Sprintf("%s/%d", m.name, n), func(b *testing.B) { compete(b, impl, m, n, 0) })
 			}
 		}
@@ -93,7 +93,7 @@ func (c *call) steadyValues(factor complex128) []reflect.Value {
 	for i, arg := range c.args {
 		switch arg := arg.(type) {
 		case int:
-			if c.routine == "ger" || c.routine == "nrm2" { // With a negative increment, gonum's is no yardstick.
+			if c.routine == "ger" { // With a negative increment, gonum's is no yardstick.
 				c.args[i] = max(arg, -arg)
 			}
 		case complex128:

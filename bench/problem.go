@@ -52,9 +52,9 @@ func (o operand) bytes() int { return int(product(o.shape)) * o.typ.Size() }
 
 func (p *problem) last() int { return len(p.operands) - 1 }
 
-// kernelType is the type for which a variant is chosen.
-func (p *problem) kernelType() kernels.Type {
-	if half.Is(p.operands[0].typ) {
+// kernelType is the type for which a variant is chosen. Only one takes 16-bit operands as they are.
+func (p *problem) kernelType(forced string) kernels.Type {
+	if half.Is(p.operands[0].typ) && forced != kernels.GemmHalf {
 		return kernels.Float32
 	}
 	return p.operands[0].typ

@@ -132,7 +132,7 @@ func (r *Runner) unable(p *problem) error {
 	if t.Kind == kernels.Host {
 		return errors.New("the host has no variants")
 	}
-	_, err := p.family.Choices(t, p.kernelType(), nil, variant)
+	_, err := p.family.Choices(t, p.kernelType(variant), nil, variant)
 	return err
 }
 
@@ -233,7 +233,7 @@ func (r *Runner) usableVariants(p *problem) []string {
 
 // tunedVariants returns the variants among which the device chooses for p's type, unless there is no choice.
 func (r *Runner) tunedVariants(p *problem) []string {
-	choices, _ := p.family.Choices(r.target(), p.kernelType(), nil, "") // The case itself will report an error.
+	choices, _ := p.family.Choices(r.target(), p.kernelType(""), nil, "") // The case itself will report an error.
 	if i := slices.IndexFunc(choices, func(c kernels.Choice) bool { return c.Min == kernels.Bounds{} && c.Max == kernels.Bounds{} }); i >= 0 {
 		choices = choices[:i+1] // Those after it are last resorts.
 	}

@@ -1,6 +1,7 @@
 package blas
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -65,21 +66,32 @@ func multiply(s *engine.Stream, p product) error {
 
 func multiplierFor(d *engine.Device, choice *kernels.Choice, t kernels.Type) (multiplier, error) {
 	type key struct{ choice *kernels.Choice }
+	return ifFit(d, key{choice}, func() (multiplier, error) { return build(d, choice, t) })
+}
+
+// ifFit is [engine.Memo], and also remembers that a variant is unfit.
+func ifFit[K comparable, V any](d *engine.Device, key K, build func() (V, error)) (V, error) {
 	type verdict struct {
-		multiplier multiplier
-		unfit      error
+		variant V
+		unfit   error
 	}
-	v, err := engine.Memo(d, key{choice}, func() (verdict, error) {
-		m, err := build(d, choice, t)
+	v, err := engine.Memo(d, key, func() (verdict, error) {
+		variant, err := build()
 		if unfit(err) {
 			return verdict{unfit: err}, nil
 		}
-		return verdict{multiplier: m}, err
+		return verdict{variant: variant}, err
 	})
-	if err != nil {
-		return nil, err
+	return v.variant, cmp.Or(err, v.unfit)
+}
+
+// distrusted turns an error in building or checking a vendor's variant into one that lets the next variant serve.
+func distrusted(d *engine.Device, choice *kernels.Choice, err error) error {
+	if err == nil || passing(err) {
+		return err
 	}
-	return v.multiplier, v.unfit
+	slog.Warn("clnum: a GEMM variant does not work here, so a slower one serves", "device", d.Name, "variant", choice.Variant, "error", err)
+	return fmt.Errorf("gemm/%s is %w: %w", choice.Variant, errUnfit, err)
 }
 
 func build(d *engine.Device, choice *kernels.Choice, t kernels.Type) (multiplier, error) {
@@ -90,16 +102,10 @@ func build(d *engine.Device, choice *kernels.Choice, t kernels.Type) (multiplier
 		return newPacked(d, choice, t)
 	}
 	m, err := buildForMatrixUnits(d, choice, t.Real())
-	switch {
-	case passing(err):
-		return nil, err
-	case err != nil:
-		slog.Warn("clnum: a GEMM variant does not work here, so a slower one serves", "device", d.Name, "variant", choice.Variant, "error", err)
-		return nil, fmt.Errorf("gemm/%s is %w: %w", choice.Variant, errUnfit, err)
-	case t.IsComplex():
-		return embedded{m}, nil
+	if t.IsComplex() {
+		m = embedded{m}
 	}
-	return m, nil
+	return m, distrusted(d, choice, err)
 }
 
 func buildForMatrixUnits(d *engine.Device, choice *kernels.Choice, t kernels.Type) (m multiplier, err error) {

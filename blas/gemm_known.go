@@ -1,8 +1,13 @@
 package blas
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -13,11 +18,10 @@ import (
 func knownAnswer[T float32 | float64](s *engine.Stream, m multiplier) error {
 	const rows, columns, depth = 139, 133, 459
 	value := func(line, k, parity int) T {
-		mixed := (line+1)*7919 + (k+1)*104729 + line*k
 		if k%2 == parity {
-			return T(mixed%8191 - 4095)
+			return T(mixed(line, k)%8191 - 4095)
 		}
-		return T(mixed%7 - 3)
+		return T(mixed(line, k)%7 - 3)
 	}
 	a, b, c := make([]T, rows*depth), make([]T, columns*depth), make([]T, rows*columns)
 	for i := range a {
@@ -47,15 +51,93 @@ func knownAnswer[T float32 | float64](s *engine.Stream, m multiplier) error {
 	if err := s.Read(engine.Flat(c), views[2]); err != nil {
 		return err
 	}
-	for i, got := range c {
-		var want T
-		column := b[i%columns*depth:][:depth]
-		for k, x := range a[i/columns*depth:][:depth] {
-			want += x * column[k]
-		}
-		if got != want {
-			return fmt.Errorf("its known-answer check gave %v for %v at (%d, %d)", got, want, i/columns, i%columns)
+	for i, want := range innerProducts(a, b, depth) {
+		if c[i] != want {
+			return fmt.Errorf("its known-answer check gave %v for %v at (%d, %d)", c[i], want, i/columns, i%columns)
 		}
 	}
 	return nil
+}
+
+func mixed(line, k int) int { return (line+1)*7919 + (k+1)*104729 + line*k }
+
+// innerProducts returns A·Bᵀ, summed in float64.
+func innerProducts[T float32 | float64](a, b []T, depth int) (c []T) {
+	for row := range slices.Chunk(a, depth) {
+		for column := range slices.Chunk(b, depth) {
+			var sum float64
+			for k, x := range row {
+				sum += float64(x) * float64(column[k])
+			}
+			c = append(c, T(sum))
+		}
+	}
+	return c
+}
+
+// knownAnswer checks a ragged product of small integers, with more blocks than there are slots. Its first element
+// sums terms 2⁻²⁵ of the largest, which must not vanish: the error bound needs two spare bits in the matrix units.
+func (v *halver) knownAnswer(s *engine.Stream, form kernels.HalfForm) error {
+	const rows, columns, depth, special = 139, 277, 459, 32
+	value := func(line, k, operand int) float32 {
+		switch {
+		case (line == 0) != (k < special):
+			return 0
+		case line > 0:
+			return float32(mixed(line+operand, k)%5 - 2)
+		case k%16 == 0:
+			return [2][2]float32{{32, 32}, {32, -32}}[k/16][operand]
+		case k <= 12:
+			return [2]float32{0x1p-7, 0x1p-8}[operand]
+		}
+		return 0
+	}
+	p := product{Shape: kernels.Shape{M: rows, N: columns, K: depth, Batch: 1}, typ: form.Result, alpha: 1, slices: 1}
+	var operands [2]matrix
+	var values [2][]float32
+	for i, lines := range [2]int{rows, columns} {
+		x, stored := contiguous(nil, lines, depth), make([]float32, lines*depth)
+		if [2]bool{form.AcrossA, form.AcrossB}[i] {
+			x = contiguous(nil, depth, lines).transposed()
+		}
+		for at := range stored {
+			values[i] = append(values[i], value(at/depth, at%depth, i))
+			stored[at/depth*x.row+at%depth*x.column] = values[i][at]
+		}
+		view, err := s.Upload(form.Operands, engine.Flat(encoded(form.Operands, stored)), len(stored))
+		if err != nil {
+			return err
+		}
+		defer view.Buf.Close()
+		x.buf, x.batch = view.Buf, 0
+		operands[i] = x
+	}
+	c, err := s.Alloc(form.Result, rows*columns)
+	if err != nil {
+		return err
+	}
+	defer c.Buf.Close()
+	p.a, p.b, p.c = operands[0], operands[1].transposed(), contiguous(c.Buf, rows, columns)
+	got := make([]byte, rows*columns*form.Result.Size())
+	if err := cmp.Or(v.multiply(s, p, form), s.Read(engine.Flat(got), c)); err != nil {
+		return err
+	}
+	if !bytes.Equal(got, encoded(form.Result, innerProducts(values[0], values[1], depth))) {
+		return errors.New("it failed its known-answer check")
+	}
+	return nil
+}
+
+// encoded returns the bytes of values, rounded to float32 or a 16-bit type.
+func encoded(t kernels.Type, values []float32) []byte {
+	if t == kernels.Float32 {
+		return engine.Bytes(values)
+	}
+	bits := make([]uint16, len(values))
+	for i, x := range values {
+		if bits[i] = uint16(device.ToFloat16(x)); t == kernels.BFloat16 {
+			bits[i] = uint16(device.ToBFloat16(x))
+		}
+	}
+	return engine.Bytes(bits)
 }

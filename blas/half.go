@@ -25,8 +25,12 @@ func GemmHalf[H Half, C Half | float32](s *device.Stream, alpha float32, a, b de
 	}, in("a", a, "mk"), in("b", b, "kn"), out("c", c, "mn"))
 }
 
-// multiplyHalves widens the operands, which is exact, and leaves the product to the float32 variants.
+// multiplyHalves uses matrix units if it can. If not, it widens the operands, which is exact, and leaves the
+// product to the float32 variants.
 func multiplyHalves(s *engine.Stream, narrow product) (err error) {
+	if err := multiplyNarrow(s, narrow); !unfit(err) {
+		return err
+	}
 	p := narrow
 	p.typ = kernels.Float32
 	if p.a, err = widen(s, p.a, p.M, p.K, p.Batch, !p.onlyScales()); err != nil {

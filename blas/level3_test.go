@@ -9,6 +9,7 @@ import (
 	"github.com/clnum/clnum/blas"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/devtest"
+	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
@@ -122,6 +123,17 @@ func trsm[T blas.Scalar](t *testing.T, on target) {
 
 func TestGemmHalf(t *testing.T) {
 	variants[float32](t, func(t *testing.T, on target) {
+		halves(t, on, device.ToFloat16, device.Float16.Float32)
+		halves(t, on, device.ToBFloat16, device.BFloat16.Float32)
+	})
+}
+
+func TestGemmHalfOnMatrixUnits(t *testing.T) {
+	devtest.EachOpenCL(t, func(t *testing.T, which device.Option) {
+		on := target{devtest.Open(t, which, devtest.Force(kernels.Gemm, kernels.GemmHalf)), kernels.GemmHalf}
+		if _, err := (*engine.Handle)(on.Device).Device().Choices(kernels.Gemm, kernels.Float16); err != nil {
+			t.Skip(err)
+		}
 		halves(t, on, device.ToFloat16, device.Float16.Float32)
 		halves(t, on, device.ToBFloat16, device.BFloat16.Float32)
 	})

@@ -8,6 +8,7 @@ const (
 	GemmCPU      = "cpu"      // Packed panels and vector registers.
 	GemmMMA      = "mma"      // float64 on Hopper's matrix units.
 	GemmSplit    = "split"    // float32 as pairs of float16 on Hopper's matrix units.
+	GemmHalf     = "half"     // float16 and bfloat16 on Hopper's matrix units.
 )
 
 // Gemm is the family of matrix products. Each variant's source describes its
@@ -35,6 +36,12 @@ var Gemm = &Family{
 			}
 			return needsHopper(t, GemmMMA, p)
 		},
+		GemmHalf: func(t Target, typ Type, p Params) error {
+			if typ != Float16 && typ != BFloat16 {
+				return errors.New("needs float16 or bfloat16")
+			}
+			return needsHopper(t, GemmHalf, p)
+		},
 		GemmSplit: func(t Target, typ Type, p Params) error {
 			if typ.IsDouble() || t.PlainArithmetic {
 				return errors.New("needs float32 or complex64, without PlainArithmetic")
@@ -44,10 +51,12 @@ var Gemm = &Family{
 	},
 }
 
-// The split variant's blocks, which are fixed by the shape of its instructions.
+// The blocks of the split and half variants, which are fixed by the shape of their instructions.
 const (
 	SplitSide  = 128
 	SplitDepth = 64
+	HalfHeight = 128
+	HalfWidth  = 256
 )
 
 func needsHopper(t Target, variant string, p Params) error {
@@ -64,7 +73,7 @@ func GemmItems(variant string, p Params) int {
 		return p["BM"] / p["TM"] * (p["BN"] / p["TN"])
 	case GemmMMA:
 		return 32 * (p["BM"] / p["WM"]) * (p["BN"] / p["WN"])
-	case GemmSplit:
+	case GemmSplit, GemmHalf:
 		return 288
 	}
 	return 1
@@ -76,6 +85,8 @@ func wideLocalBytes(variant string, p Params) int {
 		return p["STAGES"] * (p["BM"] + p["BN"]) * 16 * 8
 	case GemmSplit:
 		return p["STAGES"] * (2*SplitSide*SplitDepth*4 + 16) // With two barriers.
+	case GemmHalf:
+		return p["STAGES"]*((HalfHeight+HalfWidth)*SplitDepth*2+16) + 128 // And the draft of a map.
 	}
 	return 0
 }
@@ -91,10 +102,30 @@ func GemmProgram(variant string, t Type, p Params) Program {
 		files = append(files, "blas/vector.cl")
 	}
 	if variant == GemmSplit {
-		files = append(files, "blas/gemm_split_pack.cl")
+		files = append(files, "blas/ring.cl", "blas/gemm_split_pack.cl")
+	}
+	if variant == GemmHalf {
+		files = append(files, "blas/ring.cl")
 	}
 	files = append(files, "blas/gemm_"+variant+".cl")
 	return Program{Name: "gemm/" + variant, Source: Source(t, p.macros(), files...), PTX: edit}
+}
+
+// HalfForm is what a program of the half variant is built for.
+type HalfForm struct {
+	Operands, Result Type
+	AcrossA, AcrossB bool // The operand's neighbours in memory lie across its lines, and not along k.
+}
+
+// HalfProgram returns a program of the half variant.
+func HalfProgram(f HalfForm, p Params) Program {
+	p = p.macros()
+	for name, on := range map[string]bool{"BRAIN": f.Operands == BFloat16, "WIDE": f.Result == Float32, "A_ACROSS": f.AcrossA, "B_ACROSS": f.AcrossB} {
+		if p[name] = 0; on {
+			p[name] = 1
+		}
+	}
+	return GemmProgram(GemmHalf, Float32, p)
 }
 
 // GemmSteps is the family of element-wise steps around a product.

@@ -21,6 +21,15 @@ typedef JOIN(REAL, 4) real4;
 #define UNROLL _Pragma("unroll")
 #define GROUP(size) __attribute__((reqd_work_group_size(size, 1, 1)))
 
+// On a CPU these ask for memory ahead of its use, the second only as far as the second-level cache. PoCL's prefetch does nothing.
+#if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
+#define TOUCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#define TOUCH_FAR(address) __builtin_prefetch((const void *)(size_t)(address), 0, 2)
+#else
+#define TOUCH(address) prefetch(address, 1)
+#define TOUCH_FAR TOUCH
+#endif
+
 #if COMPLEX
 typedef real2 scalar;
 INLINE scalar mul(scalar a, scalar b) { return (scalar)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }

@@ -148,12 +148,6 @@ INLINE void get_turned(vec square[PACK], __global const stored *p, long stride) 
   transpose(square);
 }
 
-#if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
-#define TOUCH(address) __builtin_prefetch((const void *)(size_t)(address))
-#else
-#define TOUCH(address) prefetch(address, 1)
-#endif
-
 // A whole pack of a long run. A CPU's own prefetching stops at the end of each page.
 INLINE vec stream(__global const stored *p) {
 #if PACK > 1

@@ -34,11 +34,11 @@ __kernel void fft(INPLACE_ARGUMENTS, const long wide_slots, const long in_across
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
+    Turns turns = {get_local_id(0), get_local_size(0)};
     int block = length;
     for (ulong rest = radices; rest; rest >>= RADIX_BITS) {
       const int radix = first_radix(rest);
-      run_stage(radix, tile + round * slots * length, live * length, block / radix, get_local_id(0), get_local_size(0),
-                twiddles, length / block);
+      run_stage(radix, tile + round * slots * length, live * length, block / radix, twiddles + length - block, &turns);
       block /= radix;
       barrier(CLK_LOCAL_MEM_FENCE);
     }

@@ -28,6 +28,7 @@ func (s setting) inPlaceSource(macros kernels.Params, files []string) string {
 	}
 	macros["BATCH_DIMS"], macros["RADIX_BITS"], macros["LONG_LINES"] = BatchDims, radixBits, 0
 	text := newSource(s.typ, macros, radices)
+	text.include("fft/inplace_turns.cl")
 	cases := "#define RADIX_CASES"
 	for _, r := range radices {
 		text.instantiate("fft/inplace_stage.cl", kernels.Params{"RADIX": r})

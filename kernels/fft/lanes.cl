@@ -107,9 +107,11 @@ INLINE void load_bundle(__local Complex *tile, int parts, const Pass *pass, cons
       if (i < count * parts) cells[i] = i % parts ? v[i] * in.sign : v[i];
     done = count;
   } else if (in.stride == 1) {
+    __global const real *from[LANES];
+    UNROLL for (int l = 0; l < LANES; l++) from[l] = src + b->in.at[l] * parts;
     for (; done + each <= whole.to; done += each) {
       Lanes v[LANES];
-      UNROLL for (int l = 0; l < LANES; l++) v[l] = load_vector(src + (b->in.at[l] + done) * parts);
+      UNROLL for (int l = 0; l < LANES; l++) v[l] = load_vector(from[l] + (long)done * parts);
       transpose(v);
       UNROLL for (int i = 0; i < LANES; i++) cells[done * parts + i] = i % parts ? v[i] * in.sign : v[i];
     }
@@ -123,18 +125,25 @@ INLINE void load_bundle(__local Complex *tile, int parts, const Pass *pass, cons
       tile[e] = weigh_in(tile[e], look_up(&pass->in, &b->index, e * pass->span, e < whole.to));
 }
 
+// Returns where a bundle starts, and sets the bytes by which to step through it. They are 0 if no one step covers it.
+INLINE __global const char *stream_of(long *jump, const Pass *pass, const End *end, __global const real *array, long start, long step) {
+  const int size = parts_of(pass, end) * sizeof(real), count = count_at(pass, end);
+  const bool following = end->stride == 1 && step > 0 && step <= count + 2;
+  *jump = following ? LANES * step * size / pass->length : step == 1 ? end->stride * size : 0;
+  return (__global const char *)array + start * size;
+}
+
 // Runs the stages depth first: each block of at most LEAF elements is finished before the next is begun.
-INLINE void transform(__local Complex *tile, int length, ulong radices, __global const real2 *roots) {
+INLINE void transform(__local Complex *tile, int length, ulong radices, __global const real2 *roots, Turns *turns) {
   int leaf = length;
   for (ulong rest = radices; leaf > LEAF; rest >>= RADIX_BITS) leaf /= first_radix(rest);
   for (int start = 0; start < length; start += leaf) {
-    int block = length, root_step = 1;
+    int block = length;
     for (ulong rest = radices; rest; rest >>= RADIX_BITS) {
       const int radix = first_radix(rest), gap = block / radix;
       if (block <= leaf || start % block == 0)
-        run_stage(radix, tile + start, max(block, leaf), gap, 0, 1, roots, root_step);
+        run_stage(radix, tile + start, max(block, leaf), gap, roots + length - block, turns);
       block = gap;
-      root_step *= radix;
     }
   }
 }
@@ -149,6 +158,25 @@ INLINE void fill_powers(__local Complex *powers, int count, int unit, const Pass
     const Complex ratio = separate(LOAD_LANES(0, (real *)roots), LOAD_LANES(1, (real *)roots));
     for (int i = top; i < min(2 * top, count); i++) powers[i] = times(powers[i - top], ratio);
   }
+}
+
+INLINE Complex bin(bool twiddled, __local const Complex *tile, __local const Complex *powers, __global const int *order, uint e) {
+  return twiddled ? times(tile[order[e]], times(powers[e % FINE], powers[FINE + e / FINE])) : tile[order[e]];
+}
+
+// Stores bins from `done` on in whole vectors, for signals that start `step` reals apart. It returns the first that is left.
+INLINE int store_rows(bool twiddled, __local const Complex *tile, __local const Complex *powers, __global const int *order,
+                      const Pass *pass, __global real *to, long step, int done, int count) {
+  for (to += 2 * done; done + PAIRS <= count; done += PAIRS, to += LANES) {
+    Lanes v[LANES];
+    UNROLL for (int i = 0; i < PAIRS; i++) {
+      const Complex z = outgoing(pass, bin(twiddled, tile, powers, order, done + i));
+      v[2 * i] = z.re, v[2 * i + 1] = z.im;
+    }
+    transpose(v);
+    UNROLL for (int l = 0; l < LANES; l++) store_vector(v[l], to + l * step, false);
+  }
+  return done;
 }
 
 // After a real step the tile is in order. Otherwise element e is at order[e].
@@ -167,10 +195,8 @@ INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powe
     for (int e = 0; e < some.to; e++)
       tile[order[e]] = weigh_out(tile[order[e]], look_up(&pass->out, &b->index, e * pass->span, e < whole.to));
   }
-#define RESULT(e)                                                                                                  \
-  outgoing(&own, parts == 1 ? from_real(((__local Lanes *)tile)[e])                                                \
-                 : twiddled ? times(tile[order[e]], times(powers[(uint)(e) % FINE], powers[FINE + (uint)(e) / FINE])) \
-                            : tile[in_order ? (e) : order[e]])
+#define RESULT(e) \
+  outgoing(&own, parts == 1 ? from_real(((__local Lanes *)tile)[e]) : in_order ? tile[e] : bin(twiddled, tile, powers, order, e))
 
   int done = whole.from;
   if (b->out.step == 1) {
@@ -180,6 +206,12 @@ INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powe
   } else if (out.stride == 1) {
     for (int l = 0; l < LANES; l++) streaming &= is_aligned(dst + (b->out.at[l] + done) * parts);
     const bool brief = is_short(&out, &b->out, count, each);
+    // The usual cases have loops with no tests in them.
+    if (parts == 2 && !in_order && !streaming && b->out.step != UNEVEN) {
+      __global real *to = dst + 2 * b->out.at[0];
+      if (twiddled) done = store_rows(true, tile, powers, order, &own, to, 2 * b->out.step, done, whole.to);
+      else done = store_rows(false, tile, powers, order, &own, to, 2 * b->out.step, done, whole.to);
+    }
     for (; done + (brief ? 1 : each) <= whole.to; done = min(done + each, count)) {
       Lanes v[LANES];
       UNROLL for (int i = 0; i < LANES; i += parts) {
@@ -219,6 +251,10 @@ __kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long streami
       for (int j = 0; j < length; j++) tile[j] = load_real_step(&own, &in, j);
     }
 
+    Turns turns = {.left = length};
+    const long next = signal + LANES < end ? locate(&pass, signal + LANES).in : bundle.in.at[0];
+    turns.in = stream_of(&turns.in_jump, &own, &own.in, (__global const real *)src, next, bundle.in.step);
+    turns.out = stream_of(&turns.out_jump, &own, &own.out, (__global const real *)dst, bundle.out.at[0], streaming ? UNEVEN : bundle.out.step);
     for (int round = 0; round <= filtered; round++) {
       if (round > 0) {
         const Filter filter = {&pass.filter, &bundle.filter};
@@ -231,7 +267,7 @@ __kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long streami
         tile = spare;
         spare = tiles;
       }
-      transform(tile, length, radices, twiddles);
+      transform(tile, length, radices, twiddles, &turns);
     }
 
     if (is_real_step(&own.out)) {

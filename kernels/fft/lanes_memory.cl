@@ -24,7 +24,10 @@ INLINE void space_evenly(Starts *s, long first, long step) {
   s->step = step;
 }
 
-INLINE Lanes load_vector(__global const real *from) { return LOAD_LANES(0, from); }
+// PoCL would do vloadn in halves.
+typedef Lanes LooseLanes __attribute__((aligned(sizeof(real))));
+
+INLINE Lanes load_vector(__global const real *from) { return *(__global const LooseLanes *)from; }
 
 // A streaming store goes past the caches, and needs an aligned address.
 INLINE void store_vector(Lanes v, __global real *to, bool streaming) {
@@ -34,7 +37,7 @@ INLINE void store_vector(Lanes v, __global real *to, bool streaming) {
     return;
   }
 #endif
-  STORE_LANES(v, 0, to);
+  *(__global LooseLanes *)to = v;
 }
 
 INLINE bool is_aligned(__global const real *p) { return (size_t)p % sizeof(Lanes) == 0; }

@@ -103,10 +103,20 @@ type Kernel struct {
 
 // Twiddles returns the table that the stages read.
 func (k *Kernel) Twiddles() []complex128 {
-	if k.InPlace {
-		return dft.Roots(k.Length)
-	}
 	var table []complex128
+	if k.InPlace {
+		roots, gap := dft.Roots(k.Length), k.Length
+		for _, radix := range k.Radices {
+			step := k.Length / gap
+			gap /= radix
+			for j := range gap {
+				for r := 1; r < radix; r++ {
+					table = append(table, roots[r*j*step])
+				}
+			}
+		}
+		return append(table, 1)
+	}
 	for _, s := range stagesOf(k.Radices, k.Backwards) {
 		for r := 1; r < s.radix; r++ {
 			for j := range s.done {

@@ -113,10 +113,8 @@ func (j job) plain(v kernel.Variant, spare side) []link {
 	n := j.Points
 	length := kernel.PassedLength(n)
 	if length == n {
-		// A CPU does better with scratch memory, which stays in its cache from one chunk to the next.
-		spareFirst := j.inPlace || spare.store == spareA && v.Staging().Scratch
 		buffers := [2]side{j.out, spare}
-		if buffers[0].Conj = false; spareFirst {
+		if buffers[0].Conj = false; j.inPlace {
 			buffers[0], buffers[1] = buffers[1], buffers[0]
 		}
 		return j.split(v, buffers)

@@ -63,7 +63,7 @@ func (p *scheduler) legs(j job, v kernel.Variant) ([]leg, error) {
 		return []leg{g}, err
 	}
 	each := j.shape[outermost]
-	if chunk := v.Staging().Chunk; chunk > 0 && len(j.chain(v)) > 1 {
+	if chunk := v.Chunk(); chunk > 0 && len(j.chain(v)) > 1 {
 		each = min(each, max(1, chunk/(j.signals()/each*kernel.PassedLength(j.Length()))))
 	}
 	var legs []leg

@@ -47,7 +47,7 @@ func (s setting) inPlaceSource(macros kernels.Params, files []string) string {
 //	ACROSS   the longest pass across signals
 //	ITEMS    the largest group, where the device allows it
 //
-// CHUNK_KIB gives the [Staging], and SWEEP sizes a sweep.
+// CHUNK_KIB gives [Variant.Chunk], and SWEEP sizes a sweep.
 type general struct{ setting }
 
 func checkGeneral(t kernels.Target, typ kernels.Type, p kernels.Params) error {
@@ -135,10 +135,7 @@ func (v lanes) Split(whole *Pass) []int {
 	return even
 }
 
-// Staging prefers scratch memory, which stays in the cache from one chunk to the next.
-func (v lanes) Staging() Staging {
-	return Staging{Chunk: v.setting.Staging().Chunk * v.cores(), Scratch: true}
-}
+func (v lanes) Chunk() int { return v.setting.Chunk() * v.cores() }
 
 func (v lanes) Kernel(p *Pass) (Kernel, error) {
 	k := v.inPlaceKernel("fft/lanes", p.Length(),

@@ -254,7 +254,7 @@ __kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long streami
     Turns turns = {.left = length};
     const long next = signal + LANES < end ? locate(&pass, signal + LANES).in : bundle.in.at[0];
     turns.in = stream_of(&turns.in_jump, &own, &own.in, (__global const real *)src, next, bundle.in.step);
-    turns.out = stream_of(&turns.out_jump, &own, &own.out, (__global const real *)dst, bundle.out.at[0], streaming ? UNEVEN : bundle.out.step);
+    turns.out = stream_of(&turns.out_jump, &own, &own.out, (__global const real *)dst, bundle.out.at[0], streaming || (src == dst && bundle.in.at[0] == bundle.out.at[0]) ? UNEVEN : bundle.out.step);
     for (int round = 0; round <= filtered; round++) {
       if (round > 0) {
         const Filter filter = {&pass.filter, &bundle.filter};

@@ -38,21 +38,13 @@ type Variant interface {
 	// Split returns the lengths of the passes that compute whole, which is plain and complex, in order. Their product
 	// is its length.
 	Split(whole *Pass) []int
-	// Staging says how those passes hand their data on.
-	Staging() Staging
+	// Chunk returns about how many elements go through all those passes before more are begun, so that later
+	// passes find them in the cache and scratch memory stays small. Zero is no limit.
+	Chunk() int
 	// Kernel returns the kernel for p, whose length has no prime factor above LargestPrime.
 	Kernel(p *Pass) (Kernel, error)
 	// Sweep returns the kernel that does one of p's steps alone.
 	Sweep(p *Pass, task Task) Kernel
-}
-
-// Staging is how the passes of a transform hand their data on.
-type Staging struct {
-	// Chunk is about how many elements go through all the passes before more are begun, so that later passes find
-	// them in the cache and scratch memory stays small. Zero is no limit.
-	Chunk int
-	// Scratch keeps partial results in scratch memory even where the destination has room for them.
-	Scratch bool
 }
 
 // NewVariant returns the variant of one of Family's choices.
@@ -75,8 +67,8 @@ type setting struct {
 	params kernels.Params
 }
 
-// Staging is that of the GPU variants.
-func (s setting) Staging() Staging { return Staging{Chunk: s.params["CHUNK_KIB"] << 10 / s.typ.Size()} }
+// Chunk is that of the GPU variants.
+func (s setting) Chunk() int { return s.params["CHUNK_KIB"] << 10 / s.typ.Size() }
 
 // splitEvenly is the Split of a variant with these longest passes along and across signals. The passes of a long
 // transform all run across.

@@ -92,18 +92,19 @@ INLINE void get_lines(bool inner, vec to[ROWS][EACH], lines a, tile t, long top,
 }
 
 // A zero that stands for no element must not meet x, which may hold Inf or NaN.
+// To conjugate S, this conjugates x, and its caller the sums.
 INLINE void multiply(bool inner, int ways, vec along[ROWS], vec across[EACH], lines a, __global const scalar *restrict x, long x_stride,
                      tile t, long top, long left, int flags) {
   vec s[ROWS][EACH], of_places[EACH];
   get_lines(inner, s, a, t, top, left);
-  if (ways & ALONG) get_block(inner, of_places, x, x_stride, t, left, flags & CONJUGATE_X);
+  if (ways & ALONG) get_block(inner, of_places, x, x_stride, t, left, !(flags & CONJUGATE_X) != !(flags & CONJUGATE_ALONG));
   UNROLL for (int r = 0; r < ROWS; r++) {
     const long i = top + t.down + r * t.downs;
-    const vec of_line = splat(ways & ACROSS && (inner || i < t.last) ? conj_if(flags & CONJUGATE_X, x[i * x_stride]) : (scalar)0);
+    const vec of_line = splat(ways & ACROSS && (inner || i < t.last) ? conj_if(!(flags & CONJUGATE_X) != !(flags & CONJUGATE_ACROSS), x[i * x_stride]) : (scalar)0);
     UNROLL for (int v = 0; v < EACH; v++) {
       const int2 kept = inner ? WHOLE : kept_of(a, t, i, left) - (t.lane + v * t.lanes) * PACK;
-      if (ways & ALONG) along[r] = choose(kept, mul_add_vec(conj_vec(flags & CONJUGATE_ALONG, s[r][v]), of_places[v], along[r]), along[r]);
-      if (ways & ACROSS) across[v] = choose(kept, mul_add_vec(conj_vec(flags & CONJUGATE_ACROSS, s[r][v]), of_line, across[v]), across[v]);
+      if (ways & ALONG) along[r] = choose(kept, mul_add_vec(s[r][v], of_places[v], along[r]), along[r]);
+      if (ways & ACROSS) across[v] = choose(kept, mul_add_vec(s[r][v], of_line, across[v]), across[v]);
     }
   }
 }
@@ -162,7 +163,7 @@ INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared_alo
       if (ways & ACROSS) leave_across(false, across, sums_across, t, left, shared_across + t.down * pitch);
     }
     UNROLL for (int r = 0; r < ROWS; r++)
-      if (ways & ALONG) shared_along[r * ITEMS + get_local_id(0)] = sum_of(along[r]);
+      if (ways & ALONG) shared_along[r * ITEMS + get_local_id(0)] = conj_if(flags & CONJUGATE_ALONG, sum_of(along[r]));
 #if ITEMS > 1
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int j = ITEMS - 1 - get_local_id(0); ways & ACROSS && j < t.end - t.start; j += ITEMS) {
@@ -208,7 +209,7 @@ __kernel GROUP(ITEMS) void conclude(PRODUCT_ARGS, PARTS_ARGS, long4 outputs) {
     const long first = max(i - shape.w, 0L), last = min(i + shape.z, shape.x - 1);
     if (index < outputs.z && flags & ACROSS && first <= last)
       _Pragma("unroll 4") for (long strip = (first >> rise) + down; strip <= last >> rise; strip += downs)
-        sum += own[room.x + strip * room.y + i - origin_of(strip << rise, shape.z)];
+        sum += conj_if(flags & CONJUGATE_ACROSS, own[room.x + strip * room.y + i - origin_of(strip << rise, shape.z)]);
 #if ITEMS > 1
     shared[item] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);

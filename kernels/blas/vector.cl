@@ -89,7 +89,7 @@ INLINE vec numbers(void) {
 
 INLINE vec choose(int2 kept, vec inside, vec others) { return is_whole(kept) ? inside : INSIDE(kept) ? inside : others; }
 
-// AVX-512 loads and stores part of a register in one instruction, which OpenCL C has no way to ask for.
+// AVX loads and stores part of a register in one instruction, which OpenCL C has no way to ask for.
 #define BYTES (WIDTH * (DOUBLE ? 8 : 4))
 #define AS(type, p) (type *)(size_t)(p)
 #if DOUBLE
@@ -101,6 +101,10 @@ INLINE vec choose(int2 kept, vec inside, vec others) { return is_whole(kept) ? i
 #define BITS(kept) (((1u << clamp(kept.y, 0, PACK) * PARTS) - 1) & -1u << clamp(kept.x, 0, PACK) * PARTS)
 #define LOAD_PART(p, kept, filler) X86(loadu, 512_mask)(AS(const real, p), (vec)filler, BITS(kept))
 #define STORE_PART(p, kept, v) X86(storeu, 512_mask)(AS(real, p), v, BITS(kept))
+#elif defined(__clang__) && defined(__AVX__) && BYTES == 32 && !NARROW
+typedef real machine_vec __attribute__((vector_size(32)));
+#define LOAD_PART(p, kept, filler) (INSIDE(kept) ? __builtin_astype(X86(maskload, 256)(AS(const machine_vec, p), INSIDE(kept)), vec) : (vec)filler)
+#define STORE_PART(p, kept, v) X86(maskstore, 256)(AS(machine_vec, p), INSIDE(kept), v)
 #endif
 
 INLINE vec get_or(real filler, __global const stored *p, long stride, int2 kept) {

@@ -82,8 +82,8 @@ func (p matVec) run(s *engine.Stream) error {
 	} else if su.items > 1 {
 		terms = min(terms, p.a.m)
 	}
-	thin := terms <= su.params["thin"]
-	if _, inputs := p.sizes(); thin && p.inPlace || !thin && w.along && su.pack > 1 && p.x.column != 1 && p.a.m > 1 {
+	thin := terms <= su.params["thin"] || !w.across && p.a.column == 1 && terms*su.typ.Size() <= su.params["short"]
+	if _, inputs := p.sizes(); thin && p.inPlace || terms > su.params["thin"] && w.along && su.pack > 1 && p.x.column != 1 && p.a.m > 1 {
 		if p.x, err = clone(s, p.x, 1, inputs, p.batch); err != nil {
 			return err
 		}
@@ -106,7 +106,7 @@ func (p *matVec) args(args []engine.Arg, su *suite, t tiling, w sweep) []engine.
 func (p *matVec) shares(su *suite, each int) (int, engine.Arg) {
 	outputs, _ := p.sizes()
 	if su.items == 1 {
-		each = su.params["least"] / 64
+		each = engine.CeilDiv(su.params["least"], max(64, min(p.a.width()*su.typ.Size(), su.params["short"])/4))
 	}
 	return engine.CeilDiv(outputs*p.batch, each), engine.Value([4]int{each, outputs, outputs * p.batch})
 }

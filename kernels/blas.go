@@ -30,6 +30,7 @@ var Reduce = suite("reduce", func(_ Type, p Params) int { return p["ITEMS"] * 32
 //
 //	lanes  work-items along a line
 //	thin   the most terms for which one work-item computes a whole element
+//	short  the same in bytes, for a sum along a line. A CPU reads short lines fastest one after another.
 var MatVec = suite("matvec", matVecBytes)
 
 // Symv is the family of symmetric and Hermitian products. It has the source of [MatVec], and on a GPU wants taller blocks.

@@ -82,29 +82,39 @@ INLINE void get_block(bool inner, vec to[EACH], __global const scalar *x, long s
 // The item's elements of S in the block from (top, left), with zeros where there are none.
 INLINE void get_lines(bool inner, vec to[ROWS][EACH], lines a, tile t, long top, long left) {
   const long stride = inner && PACK > 1 ? 1 : a.stride;
+  // A CPU asks for later lines. Short ones lie end to end, and memory serves them fastest in that order.
+  const bool brief = (ulong)a.pitch * sizeof(scalar) <= 4096 && !a.curve;
+  __global const scalar *ahead = line(a, top) + left * stride + soon(a, top, ROWS) + (brief ? (left - max(top - a.below, t.start)) * (ROWS - 1) : 0);
   UNROLL for (int r = 0; r < ROWS; r++) {
     const long i = top + t.down + r * t.downs;
     __global const scalar *from = line(a, i) + (left + t.lane * PACK) * stride;
-    if (PACK > 1) TOUCH(from + soon(a, i, ROWS));
+    if (PACK > 1) TOUCH_FAR(ahead + r * (brief ? PACK : a.pitch + a.curve * top));
     const int2 kept = kept_of(a, t, i, left) - t.lane * PACK;
     UNROLL for (int v = 0; v < EACH; v++) to[r][v] = get(from + v * t.lanes * PACK * stride, stride, inner ? WHOLE : kept - v * t.lanes * PACK);
   }
 }
 
+// The elements of x that the item's lines multiply, in sums across them.
+INLINE void get_factors(int ways, vec to[ROWS], __global const scalar *restrict x, long stride, tile t, long top, int flags) {
+  UNROLL for (int r = 0; r < ROWS; r++) {
+    const long i = min(top + t.down + r * t.downs, t.last - 1);
+    to[r] = splat(ways & ACROSS ? conj_if(!(flags & CONJUGATE_X) != !(flags & CONJUGATE_ACROSS), x[i * stride]) : (scalar)0);
+  }
+}
+
 // A zero that stands for no element must not meet x, which may hold Inf or NaN.
 // To conjugate S, this conjugates x, and its caller the sums.
-INLINE void multiply(bool inner, int ways, vec along[ROWS], vec across[EACH], lines a, __global const scalar *restrict x, long x_stride,
+INLINE void multiply(bool inner, int ways, vec along[ROWS], vec across[EACH], const vec of_lines[ROWS], lines a, __global const scalar *restrict x, long x_stride,
                      tile t, long top, long left, int flags) {
   vec s[ROWS][EACH], of_places[EACH];
   get_lines(inner, s, a, t, top, left);
   if (ways & ALONG) get_block(inner, of_places, x, x_stride, t, left, !(flags & CONJUGATE_X) != !(flags & CONJUGATE_ALONG));
   UNROLL for (int r = 0; r < ROWS; r++) {
     const long i = top + t.down + r * t.downs;
-    const vec of_line = splat(ways & ACROSS && (inner || i < t.last) ? conj_if(!(flags & CONJUGATE_X) != !(flags & CONJUGATE_ACROSS), x[i * x_stride]) : (scalar)0);
     UNROLL for (int v = 0; v < EACH; v++) {
       const int2 kept = inner ? WHOLE : kept_of(a, t, i, left) - (t.lane + v * t.lanes) * PACK;
       if (ways & ALONG) along[r] = choose(kept, mul_add_vec(s[r][v], of_places[v], along[r]), along[r]);
-      if (ways & ACROSS) across[v] = choose(kept, mul_add_vec(s[r][v], of_line, across[v]), across[v]);
+      if (ways & ACROSS) across[v] = choose(kept, mul_add_vec(s[r][v], of_lines[r], across[v]), across[v]);
     }
   }
 }
@@ -144,21 +154,23 @@ INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared_alo
     for (long j = t.start; j < t.end; j++) sums_across[j] = 0;
   for (long band = t.first; band < (ITEMS > 1 ? t.first + 1 : t.last); band += height) {
     const long start = ITEMS > 1 ? t.start : max(t.start, band - s.below), end = ITEMS > 1 ? t.end : min(t.end, band + height + s.above);
-    vec along[ROWS];
+    vec along[ROWS], of_lines[ROWS];
+    get_factors(ways, of_lines, own_x, x_layout.z, t, band, flags);
     UNROLL for (int r = 0; r < ROWS; r++) along[r] = 0;
     for (long left = start; left < end; left += width) {
       vec across[EACH];
       for (const long stop = ways & ALONG && x_layout.z != 1 ? left : inner_end(s, t, band, left, false); ITEMS == 1 && left < stop; left += width) {
         UNROLL for (int v = 0; v < EACH; v++) across[v] = 0;
-        multiply(true, ways, along, across, s, own_x, ways & ALONG ? 1 : x_layout.z, t, band, left, flags);
+        multiply(true, ways, along, across, of_lines, s, own_x, ways & ALONG ? 1 : x_layout.z, t, band, left, flags);
         if (ways & ACROSS) leave_across(true, across, sums_across, t, left, shared_across);
       }
       UNROLL for (int v = 0; v < EACH; v++) across[v] = 0;
       const bool once = ITEMS == 1 || ways & ALONG;
       const long first = once ? band : max(band, left - s.above), last = once ? band + 1 : min(t.last, left + width + s.below);
       for (long top = first; top < last; top += height) {
-        if (ITEMS > 1 && is_inner(s, t, top, left, false)) multiply(true, ways, along, across, s, own_x, x_layout.z, t, top, left, flags);
-        else multiply(false, ways, along, across, s, own_x, x_layout.z, t, top, left, flags);
+        if (!once) get_factors(ways, of_lines, own_x, x_layout.z, t, top, flags);
+        if (ITEMS > 1 && is_inner(s, t, top, left, false)) multiply(true, ways, along, across, of_lines, s, own_x, x_layout.z, t, top, left, flags);
+        else multiply(false, ways, along, across, of_lines, s, own_x, x_layout.z, t, top, left, flags);
       }
       if (ways & ACROSS) leave_across(false, across, sums_across, t, left, shared_across + t.down * pitch);
     }
@@ -219,6 +231,16 @@ __kernel GROUP(ITEMS) void conclude(PRODUCT_ARGS, PARTS_ARGS, long4 outputs) {
   }
 }
 
+// The product of two runs of at least one pack. The last pack overlaps the one before, whose share it leaves out.
+INLINE scalar dot_of(__global const scalar *a, __global const scalar *x, int length, int conjugate_x) {
+#define TERM(j, sum) mul_add_vec(stream(a + j), conj_vec(conjugate_x, get(x + j, 1, WHOLE)), sum)
+  const int last = length - PACK;
+  vec even = choose((int2)(-length & (PACK - 1), PACK), TERM(last, (vec)0), (vec)0), odd = 0;
+  int j = 0;
+  for (; j + PACK < last; j += 2 * PACK) even = TERM(j, even), odd = TERM(j + PACK, odd);
+  return sum_of(even + (j < last ? TERM(j, odd) : odd));
+}
+
 // For short sums: an item computes whole elements of y, which must not be x.
 __kernel GROUP(ITEMS) void thin(PRODUCT_ARGS, long4 outputs) {
   const long start = get_group_id(0) * outputs.x + get_local_id(0), end = min(start + outputs.x, outputs.z);
@@ -227,9 +249,13 @@ __kernel GROUP(ITEMS) void thin(PRODUCT_ARGS, long4 outputs) {
     const lines s = LINES(matrix);
     __global const scalar *own_x = VECTOR(x, matrix);
     scalar sum = 0;
-    if (flags & ALONG)
-      for (long j = span_of(s, i).x; j < span_of(s, i).y; j++)
+    long j = span_of(s, i).x;
+    if (PACK > 1 && flags & ALONG && s.stride == 1 && x_layout.z == 1 && span_of(s, i).y - j >= PACK) {
+      sum = conj_if(flags & CONJUGATE_ALONG, dot_of(line(s, i) + j, own_x + j, span_of(s, i).y - j, !(flags & CONJUGATE_X) != !(flags & CONJUGATE_ALONG)));
+    } else if (flags & ALONG) {
+      for (; j < span_of(s, i).y; j++)
         sum = mul_add(conj_if(flags & CONJUGATE_ALONG, *element(s, i, j)), conj_if(flags & CONJUGATE_X, own_x[j * x_layout.z]), sum);
+    }
     if (flags & ACROSS)
       for (long k = max(i - s.above, 0L); k < min(i + s.below + 1, s.m); k++)
         sum = mul_add(conj_if(flags & CONJUGATE_ACROSS, *element(s, k, i)), conj_if(flags & CONJUGATE_X, own_x[k * x_layout.z]), sum);

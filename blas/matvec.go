@@ -91,7 +91,7 @@ func (p matVec) run(s *engine.Stream) error {
 		w.conjX, p.inPlace = false, false
 	}
 	if thin {
-		return p.byElements(s, su, w)
+		return p.byElements(s, su, w, terms)
 	}
 	return p.byTiles(s, su, w)
 }
@@ -102,17 +102,19 @@ func (p *matVec) args(args []engine.Arg, su *suite, t tiling, w sweep) []engine.
 		su.scalar(p.alpha), su.scalar(p.beta)), w)
 }
 
-// shares returns the work-groups, and their argument, with which each takes this many elements of y.
-func (p *matVec) shares(su *suite, each int) (int, engine.Arg) {
+// shares returns the work-groups, and their argument, with which each takes so many pieces of y, each of this many elements.
+func (p *matVec) shares(each, piece int) (int, engine.Arg) {
 	outputs, _ := p.sizes()
-	if su.items == 1 {
-		each = engine.CeilDiv(su.params["least"], max(64, min(p.a.width()*su.typ.Size(), su.params["short"])/4))
-	}
-	return engine.CeilDiv(outputs*p.batch, each), engine.Value([4]int{each, outputs, outputs * p.batch})
+	pieces := engine.CeilDiv(outputs, piece)
+	return engine.CeilDiv(pieces*p.batch, each), engine.Value([4]int{each, pieces, pieces * p.batch})
 }
 
-func (p *matVec) byElements(s *engine.Stream, su *suite, w sweep) error {
-	groups, shares := p.shares(su, su.items)
+func (p *matVec) byElements(s *engine.Stream, su *suite, w sweep, terms int) error {
+	each := su.items
+	if each == 1 {
+		each = engine.CeilDiv(su.params["least"], max(64, terms*su.typ.Size()/4))
+	}
+	groups, shares := p.shares(each, 1)
 	return su.launch(s, "thin", groups, append(p.args(make([]engine.Arg, 0, 16), su, tiling{}, w), shares)...)
 }
 
@@ -144,7 +146,10 @@ func (p *matVec) byTiles(s *engine.Stream, su *suite, w sweep) (err error) {
 		each = min(t.strips, (p.a.below+p.a.above)/t.height+2)
 	}
 	t.shift = max(log2(su.items)-log2(each/few), min(log2(su.items), 2))
-	groups, shares := p.shares(su, 1<<t.shift)
+	if each = 1 << t.shift; su.items == 1 {
+		each = su.params["least"] / 256
+	}
+	groups, shares := p.shares(each, su.pack)
 	return su.launch(s, "conclude", groups, append(p.args(args, su, t, w), engine.In(parts), room, shares)...)
 }
 

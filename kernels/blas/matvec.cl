@@ -204,30 +204,34 @@ SWEEP(along, ALONG)
 SWEEP(across, ACROSS)
 SWEEP(both, (ALONG | ACROSS))
 
-// In the next two kernels a group takes `outputs.x` of the `outputs.y` elements of each y, of `outputs.z` in all.
-// Here 2^shift neighbouring items take neighbouring elements, and the others share their sums.
+// In `conclude` and `thin`, a group takes `outputs.x` of the `outputs.y` pieces of each y, of `outputs.z` in all.
+// Here a piece is a pack. 2^shift neighbouring items take neighbouring ones, and the others share their sums.
 __kernel GROUP(ITEMS) void conclude(PRODUCT_ARGS, PARTS_ARGS, long4 outputs) {
-  __local scalar shared[ITEMS];
-  const int item = get_local_id(0), downs = ITEMS >> shift, down = item >> shift;
+  __local vec shared[ITEMS];
+  const int item = get_local_id(0), downs = ITEMS > 1 ? ITEMS >> shift : 1, down = item >> shift;
   for (int pass = 0; pass < (ITEMS > 1 ? 1 : outputs.x); pass++) {
     const long index = get_group_id(0) * outputs.x + pass + (item & ((1 << shift) - 1));
-    const long matrix = outputs.y == outputs.z ? 0 : index / outputs.y, i = index - matrix * outputs.y;
-    __global const scalar *own = parts + matrix * room.z;
-    scalar sum = 0;
-    if (index < outputs.z && flags & ALONG)
-      _Pragma("unroll 4") for (long slice = down; slice < cut.w; slice += downs) sum += own[slice * shape.x + i];
-    // A strip's height is a power of two, so these are the strips that have a line holding place i.
+    const long matrix = outputs.y == outputs.z ? 0 : index / outputs.y, i = (index - matrix * outputs.y) * PACK;
+    const int count = index < outputs.z ? min((flags & ALONG ? shape.x : shape.y) - i, (long)PACK) : 0;
+    __global const scalar *own = parts + matrix * room.z + i;
+    unpacked sum = {0};
+    if (count > 0 && flags & ALONG)
+      _Pragma("unroll 4") for (long slice = down; slice < cut.w; slice += downs) sum.whole += get(own + slice * shape.x, 1, PACK > 1 ? (int2)(0, count) : WHOLE);
+    // A strip's height is a power of two, so these are the strips that have a line holding one of the places.
     const int rise = 63 - clz(cut.x);
-    const long first = max(i - shape.w, 0L), last = min(i + shape.z, shape.x - 1);
-    if (index < outputs.z && flags & ACROSS && first <= last)
-      _Pragma("unroll 4") for (long strip = (first >> rise) + down; strip <= last >> rise; strip += downs)
-        sum += conj_if(flags & CONJUGATE_ACROSS, own[room.x + strip * room.y + i - origin_of(strip << rise, shape.z)]);
+    const long first = max(i - shape.w, 0L), last = min(i + count - 1 + shape.z, shape.x - 1);
+    if (count > 0 && flags & ACROSS && first <= last)
+      _Pragma("unroll 4") for (long strip = (first >> rise) + down; strip <= last >> rise; strip += downs) {
+        const long origin = origin_of(strip << rise, shape.z), end = min((strip + 1) << rise, shape.x) + shape.w;
+        const int2 kept = PACK > 1 ? (int2)(0, clamp(end - i, 0L, (long)count)) : WHOLE;  // No pack straddles an origin.
+        sum.whole += conj_vec(flags & CONJUGATE_ACROSS, get(own + room.x + strip * room.y - origin, 1, kept));
+      }
 #if ITEMS > 1
-    shared[item] = sum;
+    shared[item] = sum.whole;
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int d = 1; down == 0 && d < downs; d++) sum += shared[item + (d << shift)];
+    for (int d = 1; down == 0 && d < downs; d++) sum.whole += shared[item + (d << shift)];
 #endif
-    if (down == 0 && index < outputs.z) deliver(sum, i, matrix, PRODUCT);
+    for (int k = 0; down == 0 && k < count; k++) deliver(sum.at[PACK > 1 ? k : 0], i + k, matrix, PRODUCT);
   }
 }
 
@@ -241,7 +245,7 @@ INLINE scalar dot_of(__global const scalar *a, __global const scalar *x, int len
   return sum_of(even + (j < last ? TERM(j, odd) : odd));
 }
 
-// For short sums: an item computes whole elements of y, which must not be x.
+// For short sums: a piece is an element, and an item computes whole ones of y, which must not be x.
 __kernel GROUP(ITEMS) void thin(PRODUCT_ARGS, long4 outputs) {
   const long start = get_group_id(0) * outputs.x + get_local_id(0), end = min(start + outputs.x, outputs.z);
   long matrix = outputs.y == outputs.z ? 0 : start / outputs.y, i = start - matrix * outputs.y;

@@ -11,15 +11,15 @@ import (
 // splitter is the split variant: float32 on float16 matrix units, with the
 // portable kernel for the tiles where that could break a promise.
 type splitter struct {
-	measure, split, judge, gemm *engine.Kernel
-	plain                       *tiled
-	items, units                int
+	pack, gemm   *engine.Kernel
+	plain        *tiled
+	items, units int
 }
 
 func newSplitter(d *engine.Device, choice *kernels.Choice) (*splitter, error) {
 	v := &splitter{items: kernels.GemmItems(choice.Variant, choice.Params), units: d.ComputeUnits}
 	program := kernels.GemmProgram(choice.Variant, kernels.Float32, choice.Params)
-	for name, kernel := range map[string]**engine.Kernel{"measure": &v.measure, "split": &v.split, "judge": &v.judge, "gemm": &v.gemm} {
+	for name, kernel := range map[string]**engine.Kernel{"pack": &v.pack, "gemm": &v.gemm} {
 		var err error
 		if *kernel, err = d.Kernel(program, name); err != nil {
 			return nil, err
@@ -43,7 +43,7 @@ func newSplitter(d *engine.Device, choice *kernels.Choice) (*splitter, error) {
 func splitSlack(k int) int { return k - 148 - engine.CeilDiv(k, kernels.SplitDepth) }
 
 func (v *splitter) multiply(s *engine.Stream, p product) error {
-	const side, countable, packers = kernels.SplitSide, 1 << 21, 256
+	const side, countable, packers, strip = kernels.SplitSide, 1 << 21, 256, 16
 	if splitSlack(p.K) < 16 || p.K >= countable-1 {
 		return v.plain.multiply(s, p)
 	}
@@ -55,7 +55,7 @@ func (v *splitter) multiply(s *engine.Stream, p product) error {
 		return err
 	}
 	defer halves.Release()
-	facts, err := s.ZeroScratch(kernels.Uint64, (panelsA+panelsB)*side*2)
+	facts, err := s.Scratch(kernels.Uint64, (panelsA+panelsB)*side*2)
 	if err != nil {
 		return err
 	}
@@ -67,18 +67,9 @@ func (v *splitter) multiply(s *engine.Stream, p product) error {
 	defer plain.Release()
 
 	slack := engine.Value(float32(splitSlack(p.K)))
-	pack := []engine.Arg{
+	err = s.Launch(v.pack, engine.Grid{Groups: (panelsA + panelsB) * side / strip, Size: packers},
 		engine.In(p.a.buf), p.a.layout(), engine.In(p.b.buf), p.b.transposed().layout(),
-		p.size(), engine.Int(panelsA), engine.Out(facts), engine.Out(halves), slack,
-	}
-	if err := s.Launch(v.measure, engine.Grid{Groups: blocks, Size: packers}, pack[:7]...); err != nil {
-		return err
-	}
-	if err := s.Launch(v.split, engine.Grid{Groups: blocks, Size: packers}, pack...); err != nil {
-		return err
-	}
-	err = s.Launch(v.judge, engine.Grid{Groups: tiles, Size: 32},
-		p.size(), engine.Int(panelsA), engine.Int(panelsB), engine.In(facts), slack, engine.Out(plain))
+		p.size(), engine.Int(panelsA), engine.Out(facts), engine.Out(halves), slack)
 	if err != nil {
 		return err
 	}
@@ -87,7 +78,7 @@ func (v *splitter) multiply(s *engine.Stream, p product) error {
 		groups = tiles // They differ in their work, so the device shares them out.
 	}
 	err = s.Launch(v.gemm, engine.Grid{Groups: groups, Size: v.items},
-		engine.In(halves), engine.In(facts), engine.In(plain), p.size(), engine.Int(panelsA), engine.Int(panelsB),
+		engine.In(halves), engine.In(facts), engine.Out(plain), slack, p.size(), engine.Int(panelsA), engine.Int(panelsB),
 		engine.Int(tiles), p.form(), engine.Out(p.c.buf), p.c.layout(), p.scalar(p.alpha), p.scalar(p.beta))
 	if err != nil {
 		return err

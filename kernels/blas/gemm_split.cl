@@ -1,5 +1,5 @@
 // C = alpha·A·B + beta·C in float32 on Hopper's float16 matrix units, from the halves that
-// gemm_split_pack.cl wrote: high·high + high·low + low·high. It leaves out the tiles marked `plain`.
+// gemm_split_pack.cl wrote: high·high + high·low + low·high. It marks the tiles that it must leave out in `plain`.
 //
 // A work-group takes SIDE×SIDE tiles in turn, and usually stays on its multiprocessor to the end. One item copies blocks into
 // STAGES slots of local memory, and two warpgroups each multiply half the rows. The matrix units truncate
@@ -33,11 +33,16 @@ INLINE int2 blocks_of(place at, int form, long k) {
 }
 
 __kernel GROUP(MULTIPLIERS + 32) void gemm(__global const uchar *halves, __global const line_facts *facts,
-                                           __global const uchar *plain, long4 size, uint panels_a, uint panels_b,
+                                           __global uchar *plain, float slack, long4 size, uint panels_a, uint panels_b,
                                            uint tiles, int form, __global float *c, long4 c_layout, float alpha, float beta) {
   WIDE_LOCAL(uchar, memory);
   const uint slots = SHARED(memory), filled = slots + STAGES * SLOT, emptied = filled + 8 * STAGES;
   const int item = get_local_id(0), steps = (size.z + DEEP - 1) / DEEP;
+  for (uint tile = get_group_id(0) + item / 32 * get_num_groups(0); tile < tiles; tile += (MULTIPLIERS / 32 + 1) * get_num_groups(0)) {
+    const place at = place_of(tile, size.x, size.y, SIDE, SIDE, form);
+    const bool refused = !outside(form, at.row, at.column, SIDE, SIDE) && !may_split(at, size, panels_a, panels_b, facts, slack);
+    if (item % 32 == 0) plain[flag_of(at, size)] = refused;
+  }
   start_ring(filled, emptied);
   turn t = {0, 0};
 

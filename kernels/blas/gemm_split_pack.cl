@@ -2,15 +2,18 @@
 //
 // Each line (a row of A, or a column of B) is scaled by the power of two that puts its largest magnitude
 // in [2^14, 2^15). Each element x then becomes two float16 values, high = round(x) and low = round(x - high).
-// `measure` finds the largest magnitudes, `split` writes the halves and counts each line's elements by
-// size, and `judge` applies the rule. docs/accuracy.md derives the rule and its constants.
+// `pack` writes the halves and counts each line's elements by size, and `may_split` applies the rule.
+// docs/accuracy.md derives the rule and its constants.
 //
-// In `measure` and `split` a work-group takes a block of SIDE lines by DEEP along k: those of A first, then B's.
+// A work-group takes STRIP lines, those of A first and then B's, and goes along them in stretches of PACKERS: once
+// for their largest magnitudes, and once to split them.
 
 #define SIDE 128
 #define DEEP 64
 #define HALF_BYTES (SIDE * DEEP * 2)  // The high, or the low, halves of a block.
 #define PACKERS 256
+#define STRIP 16
+#define TEAM (PACKERS / STRIP)  // The items that work on one line.
 
 #define TOP_EXPONENT 14
 #define LARGE 64.0f   // A scaled magnitude that counts towards the lower bound on |A||B|.
@@ -25,40 +28,34 @@ INLINE int exponent_of(uint bits) { return (int)(bits >> 23) - 127; }
 INLINE float power_of_two(int exponent) { return as_float((clamp(exponent, -126, 127) + 127) << 23); }
 INLINE float unscale_of(line_facts f) { return power_of_two(exponent_of(f.largest) - TOP_EXPONENT); }
 
-// An operand's layout is (offset, line stride, k stride, batch stride). `panels_a` counts all of A's runs of SIDE lines.
-#define PACK_ARGS                                                                                  \
-  __global const float *restrict a, long4 a_layout, __global const float *restrict b, long4 b_layout, \
-      long4 size /* m, n, k */, uint panels_a, __global line_facts *facts
+// A work-item's share of a strip.
+typedef struct {
+  __global const float *from;
+  long jump, k_stride;
+  share s;
+  int lines, depth;
+} reader;
 
-// Reads a block into local memory, with zeros past the edges, and returns the number of its panel.
-INLINE uint read_block(__local float block[SIDE][DEEP + 1], uint number, PACK_ARGS) {
-  const uint steps = (size.z + DEEP - 1) / DEEP, panel = number / steps, is_b = panel >= panels_a;
-  const long4 layout = is_b ? b_layout : a_layout;
-  const long lines = is_b ? size.y : size.x, k = (long)(number % steps) * DEEP;
-  const uint per_matrix = (lines + SIDE - 1) / SIDE, own = is_b ? panel - panels_a : panel;
-  const long line = (long)(own % per_matrix) * SIDE;
-  const share s = share_of(get_local_id(0), PACKERS, SIDE, DEEP, layout.y, layout.z);
-  const int count = share_count(s, min(lines - line, (long)SIDE), min(size.z - k, (long)DEEP));
-  const long jump = s.line_step * layout.y + s.k_step * layout.z;
-  __global const float *from =
-      (is_b ? b : a) + layout.x + (line + s.line) * layout.y + (k + s.k) * layout.z + own / per_matrix * layout.w;
-  float values[SIDE * DEEP / PACKERS];
-  UNROLL for (int i = 0; i < SIDE * DEEP / PACKERS; i++) values[i] = i < count ? from[i * jump] : 0;
-  UNROLL for (int i = 0; i < SIDE * DEEP / PACKERS; i++) block[s.line + i * s.line_step][s.k + i * s.k_step] = values[i];
+// Loads the item's elements of the stretch from k on, with zeros past the edges.
+INLINE void read_stretch(float values[STRIP], const reader *r, int k) {
+  const int count = share_count(r->s, r->lines, min(r->depth - k, PACKERS));
+  UNROLL for (int i = 0; i < STRIP; i++) values[i] = i < count ? r->from[k * r->k_stride + i * r->jump] : 0;
+}
+
+typedef union {
+  float at[STRIP][PACKERS + 4];
+  float4 fours[STRIP][PACKERS / 4 + 1];
+} stretch;
+
+INLINE void share_stretch(__local stretch *to, const float values[STRIP], share s) {
+  UNROLL for (int i = 0; i < STRIP; i++) to->at[s.line + i * s.line_step][s.k + i * s.k_step] = values[i];
   barrier(CLK_LOCAL_MEM_FENCE);
-  return panel;
 }
 
-__kernel GROUP(PACKERS) void measure(PACK_ARGS) {
-  __local float block[SIDE][DEEP + 1];
-  // Going backwards leaves in the cache the blocks that `split` starts with.
-  const uint panel = read_block(block, get_num_groups(0) - 1 - get_group_id(0), a, a_layout, b, b_layout, size, panels_a, facts);
-  const int line = get_local_id(0);
-  if (line >= SIDE) return;
-  uint largest = 0;
-  UNROLL for (int k = 0; k < DEEP; k++) largest = max(largest, as_uint(block[line][k]) & 0x7FFFFFFF);
-  atomic_max(&facts[(long)panel * SIDE + line].largest, largest);
-}
+// Combines a value of each item in a team, for all of them.
+#define ACROSS_TEAM(operation, value)               \
+  UNROLL for (int lanes = 1; lanes < TEAM; lanes *= 2) \
+    __asm__ volatile("{.reg .b32 other; shfl.sync.bfly.b32 other, %0, %1, 31, -1; " operation ".u32 %0, %0, other;}" : "+r"(value) : "r"(lanes))
 
 INLINE uint two_halves(float first, float second) {
   uint halves;
@@ -72,38 +69,70 @@ INLINE float2 two_floats(uint halves) {
   return (float2)(first, second);
 }
 
-// Writes each block as wgmma reads it: a line is 128 bytes, whose 16-byte pieces are permuted by the line's number.
-// A non-zero element is tiny if its scaled magnitude is below 2/slack.
-__kernel GROUP(PACKERS) void split(PACK_ARGS, __global uint4 *halves, float slack) {
-  __local float block[SIDE][DEEP + 1];
-  const uint panel = read_block(block, get_group_id(0), a, a_layout, b, b_layout, size, panels_a, facts);
-  const int piece = get_local_id(0) % 8;
-  const float tiny = 2 / slack;
-  halves += get_group_id(0) * (2 * HALF_BYTES / 16);
-  facts += (long)panel * SIDE;
-  UNROLL for (int pass = 0; pass < SIDE * 8 / PACKERS; pass++) {
-    const int line = pass * (PACKERS / 8) + get_local_id(0) / 8;
-    const float scale = power_of_two(TOP_EXPONENT - exponent_of(facts[line].largest));
-    uint high[4], low[4], counts = 0;
-    float x[8];
-    UNROLL for (int i = 0; i < 8; i++) {
-      const float original = block[line][8 * piece + i];
-      x[i] = original * scale;
-      if (original != 0) counts += fabs(x[i]) >= LARGE ? 0x101 : fabs(x[i]) < tiny ? 0x10001 : 1;
-    }
-    UNROLL for (int i = 0; i < 4; i++) {
-      high[i] = two_halves(x[2 * i], x[2 * i + 1]);
-      const float2 kept = two_floats(high[i]);
-      low[i] = two_halves(x[2 * i] - kept.x, x[2 * i + 1] - kept.y);
-    }
-    const int to = line * 8 + (piece ^ line % 8);
-    halves[to] = (uint4)(high[0], high[1], high[2], high[3]);
-    halves[to + HALF_BYTES / 16] = (uint4)(low[0], low[1], low[2], low[3]);
-    UNROLL for (int lanes = 1; lanes < 8; lanes *= 2)
-      __asm__ volatile("{.reg .b32 other; shfl.sync.bfly.b32 other, %0, %1, 31, -1; add.u32 %0, %0, other;}" : "+r"(counts) : "r"(lanes));
-    const ulong wide = (counts & 255) | (ulong)(counts >> 8 & 255) << COUNT_BITS | (ulong)(counts >> 16) << 2 * COUNT_BITS;
-    if (piece == 0) __asm__ volatile("red.global.add.u64 [%0], %1;" ::"l"(&facts[line].counts), "l"(wide) : "memory");
+// Writes eight elements as a piece of each half, and returns in a byte each how many are non-zero, large and tiny.
+INLINE uint split_piece(__global uint4 *to, float4 first, float4 second, float scale, float tiny) {
+  float x[8] = {first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w};
+  uint high[4], low[4], counts = 0;
+  UNROLL for (int i = 0; i < 8; i++) {
+    const bool non_zero = x[i] != 0;
+    x[i] *= scale;
+    if (non_zero) counts += fabs(x[i]) >= LARGE ? 0x101 : fabs(x[i]) < tiny ? 0x10001 : 1;
   }
+  UNROLL for (int i = 0; i < 4; i++) {
+    high[i] = two_halves(x[2 * i], x[2 * i + 1]);
+    const float2 kept = two_floats(high[i]);
+    low[i] = two_halves(x[2 * i] - kept.x, x[2 * i + 1] - kept.y);
+  }
+  to[0] = (uint4)(high[0], high[1], high[2], high[3]);
+  to[HALF_BYTES / 16] = (uint4)(low[0], low[1], low[2], low[3]);
+  return counts;
+}
+
+// An operand's layout is (offset, line stride, k stride, batch stride). `panels_a` counts all of A's runs of SIDE lines.
+// Each block of SIDE lines by DEEP is written as wgmma reads it: a line is 128 bytes, whose 16-byte pieces are permuted
+// by the line's number. A non-zero element is tiny if its scaled magnitude is below 2/slack.
+__kernel GROUP(PACKERS) void pack(__global const float *restrict a, long4 a_layout, __global const float *restrict b, long4 b_layout,
+                                  long4 size /* m, n, k */, uint panels_a, __global line_facts *facts, __global uint4 *halves, float slack) {
+  __local stretch stretches[2];
+  const uint item = get_local_id(0), panel = get_group_id(0) / (SIDE / STRIP), top = get_group_id(0) % (SIDE / STRIP) * STRIP;
+  const bool is_b = panel >= panels_a;
+  const long4 layout = is_b ? b_layout : a_layout;
+  const long lines = is_b ? size.y : size.x;
+  const uint per_matrix = (lines + SIDE - 1) / SIDE, own = is_b ? panel - panels_a : panel;
+  const long first = (long)(own % per_matrix) * SIDE + top;
+  const share s = share_of(item, PACKERS, STRIP, PACKERS, layout.y, layout.z);
+  const reader r = {(is_b ? b : a) + layout.x + (first + s.line) * layout.y + s.k * layout.z + own / per_matrix * layout.w,
+                    s.line_step * layout.y + s.k_step * layout.z, layout.z, s, min(lines - first, (long)STRIP), size.z};
+  const int line = item / TEAM, lane = item % TEAM, last = (r.depth - 1) / PACKERS * PACKERS;
+
+  float values[STRIP], most[STRIP] = {0};
+  _Pragma("unroll 2") for (int k = 0; k <= last; k += PACKERS) {
+    read_stretch(values, &r, k);
+    UNROLL for (int i = 0; i < STRIP; i++) most[i] = as_float(max(as_uint(most[i]), as_uint(values[i]) & 0x7FFFFFFF));
+  }
+  share_stretch(&stretches[0], most, s);
+  uint largest = 0;
+  UNROLL for (int k = 0; k < PACKERS; k += TEAM) largest = max(largest, as_uint(stretches[0].at[line][k + lane]));
+  ACROSS_TEAM("max", largest);
+
+  // Going backwards starts with what is still in registers, and then in the cache.
+  const float scale = power_of_two(TOP_EXPONENT - exponent_of(largest)), tiny = 2 / slack;
+  const int steps = (r.depth + DEEP - 1) / DEEP;
+  halves += (long)panel * steps * (2 * HALF_BYTES / 16) + (top + line) * 8 + (lane ^ line) % 8;
+  uint counts[3] = {0};
+  for (int k = last, side = 1; k >= 0; k -= PACKERS, side ^= 1) {
+    share_stretch(&stretches[side], values, s);
+    if (k > 0) read_stretch(values, &r, k - PACKERS);
+    UNROLL for (int piece = lane; piece < lane + PACKERS / 8; piece += TEAM) {
+      const int step = k / DEEP + piece / 8;
+      __local const float4 *fours = &stretches[side].fours[line][2 * piece];
+      const uint bytes = step < steps ? split_piece(halves + (long)step * (2 * HALF_BYTES / 16), fours[0], fours[1], scale, tiny) : 0;
+      UNROLL for (int i = 0; i < 3; i++) counts[i] += bytes >> 8 * i & 255;
+    }
+  }
+  UNROLL for (int i = 0; i < 3; i++) ACROSS_TEAM("add", counts[i]);
+  if (lane == 0)
+    facts[(long)panel * SIDE + top + line] = (line_facts){counts[0] | (ulong)counts[1] << COUNT_BITS | (ulong)counts[2] << 2 * COUNT_BITS, largest};
 }
 
 // The panels that a tile of C multiplies. An operand that the whole batch shares is packed once.
@@ -133,7 +162,7 @@ INLINE panel_facts worst_of(__global const line_facts *lines) {
   const int all = (1 << COUNT_BITS) - 1;
   panel_facts p = {-127, 127, all, all, 0};
   UNROLL for (int i = 0; i < SIDE / 32; i++) {
-    const line_facts f = lines[32 * i + get_local_id(0)];
+    const line_facts f = lines[32 * i + get_local_id(0) % 32];
     if (f.largest == 0) continue;
     p.highest = max(p.highest, exponent_of(f.largest));
     p.lowest = min(p.lowest, exponent_of(f.largest));
@@ -145,9 +174,7 @@ INLINE panel_facts worst_of(__global const line_facts *lines) {
 }
 
 // One warp judges one tile. `slack` is the number of roundoffs that the bound has left for scaling's losses.
-__kernel GROUP(32) void judge(long4 size, uint panels_a, uint panels_b, __global const line_facts *facts, float slack,
-                              __global uchar *plain) {
-  const place at = place_of(get_group_id(0), size.x, size.y, SIDE, SIDE, 0);
+INLINE bool may_split(place at, long4 size, uint panels_a, uint panels_b, __global const line_facts *facts, float slack) {
   const uint2 panels = panels_of(at, size, panels_a, panels_b);
   const panel_facts a = worst_of(facts + (long)panels.x * SIDE), b = worst_of(facts + (long)panels.y * SIDE);
   const int k = size.z;
@@ -159,5 +186,5 @@ __kernel GROUP(32) void judge(long4 size, uint panels_a, uint panels_b, __global
   // A tiny element is off by up to 2^-25, times a partner below 2^15. Large elements meet in at least `pairs` places.
   const float pairs = max(a.large + b.large - k, 0);
   const bool accurate = (a.tiny + b.tiny) * 0x1p-10f <= slack / 2 * 0x1p-24f * pairs * (LARGE * LARGE);
-  if (get_local_id(0) == 0) plain[flag_of(at, size)] = !(finite && no_overflow && scalable && full && accurate);
+  return finite && no_overflow && scalable && full && accurate;
 }

@@ -10,13 +10,13 @@ typedef struct {
 
 INLINE turn next_turn(turn t) { return t.slot == STAGES - 1 ? (turn){0, t.parity ^ 1} : (turn){t.slot + 1, t.parity}; }
 
-// Every item calls this first.
+// Every item calls this before the ring is used.
 INLINE void start_ring(uint filled, uint emptied) {
   const uint item = get_local_id(0);
   if (item < STAGES)
     __asm__ volatile("mbarrier.init.shared.b64 [%0], 1; mbarrier.init.shared.b64 [%1], %2; fence.proxy.async;"
                      ::"r"(filled + 8 * item), "r"(emptied + 8 * item), "n"(MULTIPLIERS / 32) : "memory");
-  barrier(CLK_LOCAL_MEM_FENCE);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 // Waits for a slot's signal, and reports whether it came. The wait is bounded, so that a fault does not hang the device.

@@ -34,6 +34,8 @@ type Rules struct {
 	PlanTime time.Duration // For each of FFTW's plans.
 	// Budget is the time after which a peer sits out all but the cases that name it. Zero is no limit.
 	Budget time.Duration
+	// NamedOnly leaves a case to the peers that it names, if any of them is present.
+	NamedOnly bool
 }
 
 // Validate says what is wrong with the rules, if anything.
@@ -135,7 +137,7 @@ func (r *Race) Time(c Case, starting func(who string)) Result {
 		return result
 	}
 	result.Peers, result.PeerErrors, result.PeerNotes = map[string]float64{}, map[string]Number{}, map[string]string{}
-	for _, rv := range r.rivals {
+	for _, rv := range r.entrants(c) {
 		// Beside a call on Go slices, a time that leaves out transfers would mean nothing.
 		if lib := rv.library; lib != nil && (!lib.Offers(t.peer) || t.onDevice == nil && !lib.OnHost) {
 			continue
@@ -153,6 +155,14 @@ func (r *Race) Time(c Case, starting func(who string)) Result {
 		}
 	}
 	return result
+}
+
+func (r *Race) entrants(c Case) []*rival {
+	named := slices.DeleteFunc(slices.Clone(r.rivals), func(rv *rival) bool { return !slices.Contains(c.rivals, rv.name) })
+	if r.rules.NamedOnly && len(named) > 0 {
+		return named
+	}
+	return r.rivals
 }
 
 func (r *Race) score(rv *rival, c Case, t trial) score {

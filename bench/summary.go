@@ -3,13 +3,15 @@ package bench
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
+	"text/tabwriter"
 )
 
 const (
-	summaryLength = 8
+	summaryLength, familyLength = 8, 5
+	// longCall is the time beyond which the cost of starting a call no longer decides a race.
+	longCall = 1e-3
 	// negligible is the time by which a call may trail a peer at any ratio.
 	negligible = 30e-9
 )
@@ -30,42 +32,77 @@ func Summary(results []Result) string {
 	}
 	var b strings.Builder
 	for _, name := range PeerNames() {
-		speedUp := func(r Result) float64 { return r.Peers[name] / r.Seconds }
-		raced := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return speedUp(r) == 0 })
-		if len(raced) == 0 {
-			continue
+		if raced := matchesWith(name, results); len(raced) > 0 {
+			heading := fmt.Sprintf("Against %s in %d cases, the geometric mean speed-up is %s, and the lowest are", name, len(raced), raced.mean())
+			b.WriteString(raced.worst(heading, summaryLength, func(m match) string { return ofCopy(m.Result) }))
 		}
-		var logs float64
-		for _, r := range raced {
-			logs += math.Log(speedUp(r))
-		}
-		count := len(raced)
-		raced = slices.DeleteFunc(raced, func(r Result) bool { return speedUp(r) < 1 && r.Seconds-r.Peers[name] <= negligible })
-		heading := fmt.Sprintf("Against %s in %d cases, the geometric mean speed-up is %s×, and the lowest are",
-			name, count, figure(math.Exp(logs/float64(count))))
-		b.WriteString(lowest(heading, raced, speedUp, func(r Result) string {
-			return fmt.Sprintf("%s×, %s against %s%s", figure(speedUp(r)), duration(r.Seconds), duration(r.Peers[name]), ofCopy(r))
-		}))
 	}
 	queued := slices.DeleteFunc(results, func(r Result) bool { return r.Enqueue == nil })
-	cost := func(r Result) string {
-		return fmt.Sprintf("%s, %.3g allocations", duration(r.SecondsEnqueue), r.Allocations)
+	cost := func(r Result) (name, remark string) {
+		return r.Case, fmt.Sprintf("%s, %.3g allocations", duration(r.SecondsEnqueue), r.Allocations)
 	}
-	b.WriteString(lowest("The slowest to queue are", queued, func(r Result) float64 { return -r.SecondsEnqueue }, cost))
+	b.WriteString(lowest("The slowest to queue are", summaryLength, queued, func(r Result) float64 { return -r.SecondsEnqueue }, cost))
 	queued = slices.DeleteFunc(queued, func(r Result) bool { return r.Allocations == 0 })
-	b.WriteString(lowest("The most allocations are made by", queued, func(r Result) float64 { return -r.Allocations }, cost))
+	b.WriteString(lowest("The most allocations are made by", summaryLength, queued, func(r Result) float64 { return -r.Allocations }, cost))
 	return strings.TrimRight(b.String(), "\n")
 }
 
-// lowest lists the few results that score lowest. It sorts them in place.
-func lowest(heading string, results []Result, score func(Result) float64, remark func(Result) string) string {
-	if len(results) == 0 {
+// FamilySummary gives the geometric mean speed-up for each family of cases, over the fastest peer of each case and
+// over each peer, and then each family's worst cases.
+func FamilySummary(results []Result) string {
+	var table, worst strings.Builder
+	w := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "\nGeometric mean speed-up\tover\tcases\tmean\tlowest\tlonger than %s\tmean\n", duration(longCall))
+	var onArrays []Result
+	for _, f := range families {
+		members := f.among(results)
+		if f != onGoSlices {
+			onArrays = append(onArrays, members...)
+		}
+		writeMeans(w, string(f), members)
+		worst.WriteString(matchesWithFastest(members).worst("The worst of "+string(f), familyLength, func(m match) string { return " for " + m.peer }))
+	}
+	writeMeans(w, "all on device arrays", onArrays)
+	if err := w.Flush(); err != nil || len(matchesWithFastest(results)) == 0 {
+		return "\nNo peer ran any case, so there are no speed-ups."
+	}
+	return strings.TrimRight(table.String()+worst.String(), "\n")
+}
+
+// writeMeans writes a row for each peer that ran, after one for the fastest if there were several.
+func writeMeans(w *tabwriter.Writer, title string, results []Result) {
+	row := func(peer string, all matches) {
+		long := slices.DeleteFunc(slices.Clone(all), func(m match) bool { return m.Seconds <= longCall })
+		fmt.Fprintf(w, "%s\t%s\t%d\t%s\t%s×\t%d\t%s\n", title, peer, len(all), all.mean(), figure(slices.Min(all.speedUps())), len(long), long.mean())
+		title = ""
+	}
+	peers := peersIn(results)
+	if len(peers) > 1 {
+		row("the fastest", matchesWithFastest(results))
+	}
+	for _, peer := range peers {
+		row(peer, matchesWith(peer, results))
+	}
+}
+
+// worst lists the lowest speed-ups, except those that only a negligible time makes low.
+func (ms matches) worst(heading string, count int, remark func(match) string) string {
+	telling := slices.DeleteFunc(slices.Clone(ms), func(m match) bool { return m.speedUp() < 1 && m.Seconds-m.Peers[m.peer] <= negligible })
+	return lowest(heading, count, telling, match.speedUp, func(m match) (string, string) {
+		return m.Case, fmt.Sprintf("%s×, %s against %s%s", figure(m.speedUp()), duration(m.Seconds), duration(m.Peers[m.peer]), remark(m))
+	})
+}
+
+// lowest lists the count items that score lowest. It sorts them in place.
+func lowest[T any](heading string, count int, items []T, score func(T) float64, describe func(T) (name, remark string)) string {
+	if len(items) == 0 {
 		return ""
 	}
-	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(score(a), score(b)) })
+	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(score(a), score(b)) })
 	text := "\n" + heading + ":\n"
-	for _, r := range results[:min(len(results), summaryLength)] {
-		text += fmt.Sprintf("  %-28s %s\n", r.Case, remark(r))
+	for _, item := range items[:min(len(items), count)] {
+		name, remark := describe(item)
+		text += fmt.Sprintf("  %-28s %s\n", name, remark)
 	}
 	return text
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,61 +12,105 @@ import (
 )
 
 const (
-	usualTime = 150 * time.Millisecond
-	sweepTime = 30 * time.Millisecond
+	usualTime, shortTime = 150 * time.Millisecond, 30 * time.Millisecond
+	usualPlan, shortPlan = 3 * time.Second, time.Second
 )
 
+// benchFlags holds the flags of bench.
+type benchFlags struct {
+	*selection
+	set             *flag.FlagSet
+	rules           bench.Rules
+	all, use, sweep bool
+	seed            uint64
+}
+
 func defineBench(flags *flag.FlagSet) func(console) error {
-	s := defineSelection(flags)
-	rules := bench.Rules{Peers: bench.PeerNames()}
-	all := flags.Bool("all", false, "run every BLAS routine in every type, at a large size")
-	use := flags.Bool("use", false, "run each of gonum's BLAS routines under clnum.Use, from one element up")
-	flags.DurationVar(&rules.Time, "time", usualTime, fmt.Sprintf("time for each measurement; %v with -all or -use", sweepTime))
-	flags.DurationVar(&rules.PlanTime, "plan", 3*time.Second, "time that FFTW may spend on each plan")
-	flags.DurationVar(&rules.Budget, "budget", 5*time.Second, "time after which a slow peer sits out the rest of the usual cases; 0 is no limit")
-	help := "`names` of the peers to run, or none (default " + strings.Join(rules.Peers, ",") + ")"
+	b := &benchFlags{selection: defineSelection(flags), set: flags, rules: bench.Rules{Peers: bench.PeerNames()}}
+	flags.BoolVar(&b.all, "all", false, "run every BLAS routine in every type, at a large size")
+	flags.BoolVar(&b.use, "use", false, "run each of gonum's BLAS routines under clnum.Use, from one element up")
+	flags.BoolVar(&b.sweep, "sweep", false, "run random routines, types and shapes, and give the mean speed-up of each family")
+	flags.Uint64Var(&b.seed, "seed", 1, "the `number` from which -sweep draws its cases")
+	flags.DurationVar(&b.rules.Time, "time", usualTime, fmt.Sprintf("time for each measurement; %v with -all, -use or -sweep", shortTime))
+	flags.DurationVar(&b.rules.PlanTime, "plan", usualPlan, fmt.Sprintf("time that FFTW may spend on each plan; %v with -sweep", shortPlan))
+	flags.DurationVar(&b.rules.Budget, "budget", 5*time.Second, "time after which a slow peer sits out the rest of the usual cases; 0 is no limit")
+	help := "`names` of the peers to run, or none (default " + strings.Join(b.rules.Peers, ",") + ")"
 	flags.Func("peers", help, func(text string) error {
-		if rules.Peers = commaList(text); text == "none" {
-			rules.Peers = nil
+		if b.rules.Peers = commaList(text); text == "none" {
+			b.rules.Peers = nil
 		}
 		return nil
 	})
-	return func(con console) error {
-		usual, sweep := (*bench.Runner).TimeCases, *all || *use
-		switch {
-		case *all && *use || sweep && len(s.named) > 0:
-			return usageError{errors.New("give only one of -all, -use and -case")}
-		case *all:
-			usual = (*bench.Runner).AllTimeCases
-		case *use:
-			usual = (*bench.Runner).UseCases
-		}
-		if sweep && !given(flags, "time") {
-			rules.Time = sweepTime
-		}
-		if err := rules.Validate(); err != nil {
-			return usageError{err}
-		}
-		for _, c := range s.named {
-			if err := c.Timeable(); err != nil {
-				return usageError{err}
-			}
-		}
-		return s.with(con, usual, func(runner *bench.Runner, cases []bench.Case) error {
-			return timeCases(con, s, runner, rules, cases, sweep)
-		})
-	}
+	return b.run
 }
 
-func given(flags *flag.FlagSet, name string) (found bool) {
-	flags.Visit(func(f *flag.Flag) { found = found || f.Name == name })
+func (b *benchFlags) run(con console) error {
+	if err := b.validate(); err != nil {
+		return usageError{err}
+	}
+	l := b.chooseList()
+	return b.with(con, l.cases, func(runner *bench.Runner, cases []bench.Case) error {
+		results, err := b.timeCases(con, runner, cases)
+		if l.summary != nil && len(results) > 0 {
+			b.remark(con, "%s", l.summary(results))
+		}
+		return err
+	})
+}
+
+func (b *benchFlags) validate() error {
+	lists := slices.DeleteFunc([]bool{b.all, b.use, b.sweep, len(b.named) > 0}, func(chosen bool) bool { return !chosen })
+	switch {
+	case len(lists) > 1:
+		return errors.New("give only one of -all, -use, -sweep and -case")
+	case b.given("seed") && !b.sweep:
+		return errors.New("-seed needs -sweep")
+	}
+	for _, c := range b.named {
+		if err := c.Timeable(); err != nil {
+			return err
+		}
+	}
+	return b.rules.Validate()
+}
+
+// caseList is some cases, and the summary that they end with, if any.
+type caseList struct {
+	cases   func(*bench.Runner) []bench.Case
+	summary func([]bench.Result) string
+}
+
+// chooseList also suits the rules to the list, where no flag has set them.
+func (b *benchFlags) chooseList() caseList {
+	if (b.all || b.use || b.sweep) && !b.given("time") {
+		b.rules.Time = shortTime
+	}
+	switch {
+	case b.all:
+		return caseList{(*bench.Runner).AllTimeCases, bench.Summary}
+	case b.use:
+		return caseList{(*bench.Runner).UseCases, bench.Summary}
+	case b.sweep:
+		if !b.given("plan") {
+			b.rules.PlanTime = shortPlan
+		}
+		if b.rules.NamedOnly = !b.given("peers"); !b.rules.NamedOnly && !b.given("budget") {
+			b.rules.Budget = 0 // A mean over the first few cases would mislead.
+		}
+		return caseList{func(r *bench.Runner) []bench.Case { return r.SweepCases(b.seed) }, bench.FamilySummary}
+	}
+	return caseList{cases: (*bench.Runner).TimeCases}
+}
+
+func (b *benchFlags) given(name string) (found bool) {
+	b.set.Visit(func(f *flag.Flag) { found = found || f.Name == name })
 	return found
 }
 
-func timeCases(con console, s *selection, runner *bench.Runner, rules bench.Rules, cases []bench.Case, summarise bool) error {
-	race, err := runner.NewRace(rules)
+func (b *benchFlags) timeCases(con console, runner *bench.Runner, cases []bench.Case) (results []bench.Result, err error) {
+	race, err := runner.NewRace(b.rules)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() {
 		if err := race.Close(); err != nil { // A peer's trouble is no failure of ours.
@@ -74,19 +119,15 @@ func timeCases(con console, s *selection, runner *bench.Runner, rules bench.Rule
 	}()
 	for _, peer := range race.Peers {
 		if peer.Absent != nil {
-			s.remark(con, "%-9s absent: %v", peer.Name, peer.Absent)
+			b.remark(con, "%-9s absent: %v", peer.Name, peer.Absent)
 		} else {
-			s.remark(con, "%-9s %s", peer.Name, peer.About)
+			b.remark(con, "%-9s %s", peer.Name, peer.About)
 		}
 	}
 	p := newProgress(con.log, con.log, len(cases))
-	var results []bench.Result
-	err = s.report(con, cases, bench.NewTable(cases, true), p, func(c bench.Case) bench.Result {
+	err = b.report(con, cases, bench.NewTable(cases, true), p, func(c bench.Case) bench.Result {
 		results = append(results, race.Time(c, p.step))
 		return results[len(results)-1]
 	})
-	if summarise {
-		s.remark(con, "%s", bench.Summary(results))
-	}
-	return err
+	return results, err
 }

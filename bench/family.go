@@ -1,0 +1,51 @@
+package bench
+
+import (
+	"slices"
+
+	"github.com/clnum/clnum/bench/internal/half"
+	"github.com/clnum/clnum/kernels"
+	fftkernels "github.com/clnum/clnum/kernels/fft"
+)
+
+// family is a group of cases whose speed-ups are averaged together.
+type family string
+
+const (
+	singleBLAS family = "BLAS in single precision"
+	doubleBLAS family = "BLAS in double precision"
+	halfBLAS   family = "BLAS in 16 bits"
+	anyFFT     family = "FFT"
+	onGoSlices family = "calls on slices"
+)
+
+var families = []family{singleBLAS, doubleBLAS, halfBLAS, anyFFT, onGoSlices}
+
+func familyOf(p *problem) family {
+	switch {
+	case p.onDevice == nil:
+		return onGoSlices
+	case p.family == fftkernels.Family:
+		return anyFFT
+	}
+	return blasFamily(p.operands[0].typ)
+}
+
+// among returns the results that belong to f.
+func (f family) among(results []Result) []Result {
+	return slices.DeleteFunc(slices.Clone(results), func(r Result) bool {
+		p, err := parse(r.Case)
+		return err != nil || familyOf(p) != f
+	})
+}
+
+// blasFamily is the family of a routine on device arrays of this type.
+func blasFamily(typ kernels.Type) family {
+	switch {
+	case half.Is(typ):
+		return halfBLAS
+	case typ.IsDouble():
+		return doubleBLAS
+	}
+	return singleBLAS
+}

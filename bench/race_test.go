@@ -180,6 +180,15 @@ func TestEnqueueCountsAllocations(t *testing.T) {
 	assert.InDelta(t, 2, cost.Allocations, 0.5)
 }
 
+func TestEnqueueMakesFewLongCalls(t *testing.T) {
+	for seconds, want := range map[float64]int{1e-6: 5 * 24, 0.5: 6, 2: 2} {
+		var calls int
+		_, err := direct(func() { calls++ }).enqueue(seconds, time.Second)
+		require.NoError(t, err)
+		assert.Equal(t, want, calls, seconds)
+	}
+}
+
 func TestSummary(t *testing.T) {
 	timed := func(name string, seconds, rival, rate float64, cost *Enqueue) Result {
 		return Result{Case: name, Timing: &Timing{

@@ -78,30 +78,39 @@ func (t timer) round(n int) (took time.Duration, err error) {
 // enqueue returns what the host spends on queuing a call that runs for this many seconds: the median time and
 // the fewest allocations, which other goroutines can only add to, over short bursts on an idle queue.
 func (t timer) enqueue(seconds float64, limit time.Duration) (*Enqueue, error) {
-	const bursts, longest = 5, 16
-	affordable := int(limit.Seconds() / 4 / seconds)
-	times := make([]float64, bursts)
-	if seconds > limit.Seconds() {
-		times = times[:1]
+	const mostBursts, shortest, longest = 5, 6, 24
+	affordable := int(limit.Seconds() / seconds)
+	calls := min(max(affordable, shortest), longest)
+	if affordable == 0 {
+		calls = 2
 	}
-	allocations := make([]float64, len(times))
-	for i := range times {
-		n, err := t.grant(min(max(affordable/bursts, 1), longest))
+	var times, allocations []float64
+	for range min(max(affordable/2/calls, 1), mostBursts) {
+		cost, err := t.burst(calls)
 		if err != nil {
 			return nil, err
 		}
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		start := time.Now()
-		err = t.queue(n)
-		times[i] = time.Since(start).Seconds() / float64(n)
-		runtime.ReadMemStats(&after)
-		allocations[i] = float64(after.Mallocs-before.Mallocs) / float64(n)
-		if err := cmp.Or(err, t.wait()); err != nil {
-			return nil, err
-		}
+		times, allocations = append(times, cost.SecondsEnqueue), append(allocations, cost.Allocations)
 	}
 	return &Enqueue{median(times), slices.Min(allocations)}, nil
+}
+
+// burst counts the allocations of all its calls, but leaves the first third off the clock: a wait cools the caches,
+// and so does reading the count, which also stops the world.
+func (t timer) burst(calls int) (Enqueue, error) {
+	calls, err := t.grant(calls)
+	if err != nil {
+		return Enqueue{}, err
+	}
+	timed := max(calls*2/3, 1)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	warmErr := t.queue(calls - timed)
+	start := time.Now()
+	err = t.queue(timed)
+	took := time.Since(start)
+	runtime.ReadMemStats(&after)
+	return Enqueue{took.Seconds() / float64(timed), float64(after.Mallocs-before.Mallocs) / float64(calls)}, cmp.Or(warmErr, err, t.wait())
 }
 
 func median[V cmp.Ordered](values []V) V {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -19,10 +20,11 @@ const (
 // benchFlags holds the flags of bench.
 type benchFlags struct {
 	*selection
-	set             *flag.FlagSet
-	rules           bench.Rules
-	all, use, sweep bool
-	seed            uint64
+	set                     *flag.FlagSet
+	rules                   bench.Rules
+	all, use, sweep, curves bool
+	seed                    uint64
+	plot, from              string
 }
 
 func defineBench(flags *flag.FlagSet) func(console) error {
@@ -31,8 +33,11 @@ func defineBench(flags *flag.FlagSet) func(console) error {
 	flags.BoolVar(&b.use, "use", false, "run each of gonum's BLAS routines under clnum.Use, from one element up")
 	flags.BoolVar(&b.sweep, "sweep", false, "run random routines, types and shapes, and give the mean speed-up of each family")
 	flags.Uint64Var(&b.seed, "seed", 1, "the `number` from which -sweep draws its cases")
-	flags.DurationVar(&b.rules.Time, "time", usualTime, fmt.Sprintf("time for each measurement; %v with -all, -use or -sweep", shortTime))
-	flags.DurationVar(&b.rules.PlanTime, "plan", usualPlan, fmt.Sprintf("time that FFTW may spend on each plan; %v with -sweep", shortPlan))
+	flags.BoolVar(&b.curves, "curves", false, "run products and transforms of growing size, for -plot to draw their rates")
+	flags.StringVar(&b.plot, "plot", "", "write SVG charts of the results into this `folder`")
+	flags.StringVar(&b.from, "from", "", "summarise or plot the -json lines in this `file`, and run nothing")
+	flags.DurationVar(&b.rules.Time, "time", usualTime, fmt.Sprintf("time for each measurement; %v with -all, -use, -sweep or -curves", shortTime))
+	flags.DurationVar(&b.rules.PlanTime, "plan", usualPlan, fmt.Sprintf("time that FFTW may spend on each plan; %v with -sweep or -curves", shortPlan))
 	flags.DurationVar(&b.rules.Budget, "budget", 5*time.Second, "time after which a slow peer sits out the rest of the usual cases; 0 is no limit")
 	help := "`names` of the peers to run, or none (default " + strings.Join(b.rules.Peers, ",") + ")"
 	flags.Func("peers", help, func(text string) error {
@@ -48,23 +53,77 @@ func (b *benchFlags) run(con console) error {
 	if err := b.validate(); err != nil {
 		return usageError{err}
 	}
+	if b.plot != "" { // Before the run, so that a bad folder does not waste it.
+		if err := os.MkdirAll(b.plot, 0o777); err != nil {
+			return fmt.Errorf("-plot: %w", err)
+		}
+	}
+	if b.from != "" {
+		return b.review(con)
+	}
 	l := b.chooseList()
 	return b.with(con, l.cases, func(runner *bench.Runner, cases []bench.Case) error {
 		results, err := b.timeCases(con, runner, cases)
-		if l.summary != nil && len(results) > 0 {
-			b.remark(con, "%s", l.summary(results))
+		if len(results) == 0 {
+			return err
 		}
-		return err
+		return errors.Join(err, b.conclude(con, results, l.summary))
 	})
 }
 
+// review treats saved results as a sweep treats its own.
+func (b *benchFlags) review(con console) error {
+	saved, err := os.ReadFile(b.from)
+	if err != nil {
+		return fmt.Errorf("-from: %w", err)
+	}
+	results, err := bench.ParseResults(saved)
+	if err != nil {
+		return fmt.Errorf("%s: %w", b.from, err)
+	}
+	if results = slices.DeleteFunc(results, func(r bench.Result) bool { return !b.keeps(r.Case) }); len(results) == 0 {
+		return usageError{fmt.Errorf("no case in %s matches %q", b.from, b.pattern)}
+	}
+	b.remark(con, "%d cases on %s", len(results), results[0].Device)
+	for _, r := range results {
+		if r.Failure != "" {
+			b.remark(con, "%s FAILED: %s", r.Case, r.Failure)
+		}
+	}
+	return b.conclude(con, results, bench.FamilySummary)
+}
+
+// conclude prints the summary, if there is one, and draws the charts, if they are wanted.
+func (b *benchFlags) conclude(con console, results []bench.Result, summary func([]bench.Result) string) error {
+	if summary != nil {
+		b.remark(con, "%s", summary(results))
+	}
+	if b.plot == "" {
+		return nil
+	}
+	paths, err := bench.Plot(b.plot, results)
+	for _, path := range paths {
+		fmt.Fprintln(con.log, "wrote", path)
+	}
+	return err
+}
+
 func (b *benchFlags) validate() error {
-	lists := slices.DeleteFunc([]bool{b.all, b.use, b.sweep, len(b.named) > 0}, func(chosen bool) bool { return !chosen })
+	lists := slices.DeleteFunc([]bool{b.all, b.use, b.sweep, b.curves, len(b.named) > 0}, func(chosen bool) bool { return !chosen })
 	switch {
 	case len(lists) > 1:
-		return errors.New("give only one of -all, -use, -sweep and -case")
+		return errors.New("give only one of -all, -use, -sweep, -curves and -case")
 	case b.given("seed") && !b.sweep:
 		return errors.New("-seed needs -sweep")
+	case b.given("plot") && b.plot == "", b.given("from") && b.from == "":
+		return errors.New("-plot needs the name of a folder, and -from that of a file")
+	case b.plot != "" && b.list:
+		return errors.New("-list runs nothing, so -plot has nothing to draw")
+	}
+	for _, name := range b.givenFlags() {
+		if b.from != "" && !slices.Contains([]string{"from", "plot", "run"}, name) {
+			return fmt.Errorf("-from runs nothing, so it takes only -plot and -run, not -%s", name)
+		}
 	}
 	for _, c := range b.named {
 		if err := c.Timeable(); err != nil {
@@ -82,8 +141,16 @@ type caseList struct {
 
 // chooseList also suits the rules to the list, where no flag has set them.
 func (b *benchFlags) chooseList() caseList {
-	if (b.all || b.use || b.sweep) && !b.given("time") {
+	if (b.all || b.use || b.sweep || b.curves) && !b.given("time") {
 		b.rules.Time = shortTime
+	}
+	if b.sweep || b.curves {
+		if !b.given("plan") {
+			b.rules.PlanTime = shortPlan
+		}
+		if b.rules.NamedOnly = !b.given("peers"); !b.rules.NamedOnly && !b.given("budget") {
+			b.rules.Budget = 0 // A mean or a curve of the first few cases would mislead.
+		}
 	}
 	switch {
 	case b.all:
@@ -91,20 +158,18 @@ func (b *benchFlags) chooseList() caseList {
 	case b.use:
 		return caseList{(*bench.Runner).UseCases, bench.Summary}
 	case b.sweep:
-		if !b.given("plan") {
-			b.rules.PlanTime = shortPlan
-		}
-		if b.rules.NamedOnly = !b.given("peers"); !b.rules.NamedOnly && !b.given("budget") {
-			b.rules.Budget = 0 // A mean over the first few cases would mislead.
-		}
 		return caseList{func(r *bench.Runner) []bench.Case { return r.SweepCases(b.seed) }, bench.FamilySummary}
+	case b.curves:
+		return caseList{cases: (*bench.Runner).CurveCases}
 	}
 	return caseList{cases: (*bench.Runner).TimeCases}
 }
 
-func (b *benchFlags) given(name string) (found bool) {
-	b.set.Visit(func(f *flag.Flag) { found = found || f.Name == name })
-	return found
+func (b *benchFlags) given(name string) bool { return slices.Contains(b.givenFlags(), name) }
+
+func (b *benchFlags) givenFlags() (names []string) {
+	b.set.Visit(func(f *flag.Flag) { names = append(names, f.Name) })
+	return names
 }
 
 func (b *benchFlags) timeCases(con console, runner *bench.Runner, cases []bench.Case) (results []bench.Result, err error) {

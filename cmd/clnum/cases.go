@@ -63,6 +63,8 @@ func commaList(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
+func (s *selection) keeps(name string) bool { return s.pattern == nil || s.pattern.MatchString(name) }
+
 // with opens the device, and gives do the chosen cases, unless they are only to be listed.
 func (s *selection) with(con console, usual func(*bench.Runner) []bench.Case, do func(*bench.Runner, []bench.Case) error) (err error) {
 	runner, err := bench.Open(s.device, s.variants)
@@ -74,9 +76,7 @@ func (s *selection) with(con console, usual func(*bench.Runner) []bench.Case, do
 	if len(cases) == 0 {
 		cases = usual(runner)
 	}
-	if s.pattern != nil {
-		cases = slices.DeleteFunc(cases, func(c bench.Case) bool { return !s.pattern.MatchString(c.Name) })
-	}
+	cases = slices.DeleteFunc(cases, func(c bench.Case) bool { return !s.keeps(c.Name) })
 	if len(cases) == 0 {
 		return usageError{fmt.Errorf("no case matches %q; -list shows them, and -case runs any other", s.pattern)}
 	}

@@ -6,7 +6,6 @@ import (
 	"image/color"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -49,30 +48,28 @@ func chartsOf(results []Result) (charts []*chart) {
 
 // Lengths are in points.
 const (
-	chartWidth, keyWidth, chartMargin = 680, 84, 10
-	titleSize, labelSize, tickSize    = 13, 11, 10
+	chartWidth, keyWidth, chartMargin = 680, 88, 10
+	titleSize, labelSize, tickSize    = 14, 11, 10
 )
 
 // chart is a plot with its key beside it, where that hides no data.
 type chart struct {
 	*plot.Plot
-	name   string
-	key    plot.Legend
-	height vg.Length
+	name, title, device string
+	key                 plot.Legend
+	height              vg.Length
 }
 
 func newChart(name, title, device string, height vg.Length) *chart {
-	c := &chart{Plot: plot.New(), name: name, key: plot.NewLegend(), height: height}
-	c.Title.Text = title + "\n" + strings.Join(strings.FieldsFunc(device, unicode.IsControl), " ") // XML forbids most.
-	c.Title.Padding = chartMargin
-	setFont(&c.Title.TextStyle, titleSize)
+	device = strings.Join(strings.FieldsFunc(device, unicode.IsControl), " ") // XML forbids most.
+	c := &chart{Plot: plot.New(), name: name, title: title, device: device, key: plot.NewLegend(), height: height}
 	for _, axis := range []*plot.Axis{&c.X, &c.Y} {
 		setFont(&axis.Label.TextStyle, labelSize)
 		setFont(&axis.Tick.Label, tickSize)
 		axis.Label.Padding = chartMargin / 2
 	}
 	setFont(&c.key.TextStyle, labelSize)
-	c.key.Top, c.key.Left, c.key.Padding, c.key.YOffs = true, true, chartMargin/2, -3*titleSize
+	c.key.Top, c.key.Left, c.key.Padding = true, true, chartMargin/2
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 225}, color.Gray{Y: 225}
 	c.Add(grid)
@@ -85,9 +82,10 @@ func (c *chart) save(path string) error {
 	svg := vgsvg.New(chartWidth, c.height)
 	whole := draw.New(svg)
 	whole.SetColor(color.White) // Otherwise a dark page shows through.
-	whole.Fill(whole.Rectangle.Path())
-	c.Draw(draw.Crop(whole, chartMargin, -keyWidth-chartMargin, chartMargin, -chartMargin))
-	c.key.Draw(draw.Crop(whole, chartWidth-keyWidth, 0, 0, -chartMargin))
+	whole.Fill(whole.Path())
+	body := c.drawHeading(draw.Crop(whole, chartMargin, 0, chartMargin, -chartMargin))
+	c.Draw(draw.Crop(body, 0, -keyWidth-chartMargin, 0, 0))
+	c.key.Draw(draw.Crop(body, body.Size().X-keyWidth, 0, 0, 0))
 	var b bytes.Buffer
 	if _, err := svg.WriteTo(&b); err != nil {
 		return err
@@ -97,20 +95,32 @@ func (c *chart) save(path string) error {
 	return os.WriteFile(path, bytes.ReplaceAll(b.Bytes(), []byte(laidOutIn), []byte(laidOutIn+",Arial,sans-serif")), 0o666)
 }
 
-// marks returns points in a style that a library keeps in every chart. The colours are Okabe and Ito's, which suit
-// colour-blind readers, and libraries that can meet in a chart differ in shape as well.
-func marks(library string, points plotter.XYs) *plotter.Scatter {
-	styles := []draw.GlyphStyle{
-		{Color: color.RGBA{0, 114, 178, 255}, Shape: draw.CircleGlyph{}},
-		{Color: color.RGBA{90, 90, 90, 255}, Shape: draw.CrossGlyph{}},
-		{Color: color.RGBA{213, 94, 0, 255}, Shape: draw.BoxGlyph{}},
-		{Color: color.RGBA{230, 159, 0, 255}, Shape: draw.SquareGlyph{}},
-		{Color: color.RGBA{204, 121, 167, 255}, Shape: draw.RingGlyph{}},
-		{Color: color.RGBA{204, 121, 167, 255}, Shape: draw.RingGlyph{}},
-		{Color: color.RGBA{0, 158, 115, 255}, Shape: draw.PyramidGlyph{}},
-		{Color: color.RGBA{0, 158, 115, 255}, Shape: draw.PyramidGlyph{}},
+// drawHeading returns the area below it. The plot's own title would narrow the data to make room for itself.
+func (c *chart) drawHeading(area draw.Canvas) draw.Canvas {
+	style := c.Title.TextStyle
+	style.XAlign = text.XLeft
+	for i, line := range []string{c.title, c.device} {
+		setFont(&style, []vg.Length{titleSize, labelSize}[i])
+		area.FillText(style, vg.Point{X: area.Min.X, Y: area.Max.Y}, line)
+		area.Max.Y -= style.Font.Size + chartMargin/2
 	}
-	style := styles[(slices.Index(PeerNames(), library)+1)%len(styles)] // The first is clnum's.
-	style.Radius = 3.5
+	return draw.Crop(area, 0, 0, 0, -chartMargin)
+}
+
+// marks returns points in a style that a library keeps in every chart. The colours suit colour-blind readers.
+func marks(library string, points plotter.XYs) *plotter.Scatter {
+	style := draw.GlyphStyle{Color: color.RGBA{0, 114, 178, 255}, Shape: draw.CircleGlyph{}, Radius: 3.5}
+	switch library {
+	case gonumName:
+		style.Color, style.Radius = color.Gray{Y: 130}, 2.5
+	case "OpenBLAS":
+		style.Color, style.Shape = color.RGBA{213, 94, 0, 255}, draw.BoxGlyph{}
+	case "FFTW":
+		style.Color, style.Shape = color.RGBA{230, 159, 0, 255}, draw.BoxGlyph{}
+	case "CLBlast", "clFFT":
+		style.Color = color.RGBA{204, 121, 167, 255}
+	case "cuBLAS", "cuFFT":
+		style.Color, style.Shape, style.Radius = color.RGBA{0, 158, 115, 255}, draw.PyramidGlyph{}, 4.5
+	}
 	return &plotter.Scatter{XYs: points, GlyphStyle: style}
 }

@@ -21,7 +21,7 @@ func speedUpChart(f family, results []Result) *chart {
 	rows := matchesWithFastest(results)
 	slices.SortStableFunc(rows, func(a, b match) int { return cmp.Compare(a.speedUp(), b.speedUp()) })
 	c := newChart("speedup-"+strings.ToLower(strings.ReplaceAll(string(f), " ", "-")),
-		fmt.Sprintf("%s: geometric mean %s over the fastest peer", f, rows.mean()),
+		fmt.Sprintf("Speed-up of %s: a geometric mean of %s over the fastest peer", f, rows.mean()),
 		rows[0].Device, vg.Length(frameHeight+rowHeight*max(len(rows), fewestRows)))
 	bottom, top := -0.6, float64(len(rows))-0.4
 	c.Add(&plotter.Line{XYs: plotter.XYs{{X: 1, Y: bottom}, {X: 1, Y: top}}, LineStyle: plotter.DefaultLineStyle})
@@ -36,22 +36,27 @@ func speedUpChart(f family, results []Result) *chart {
 		c.Add(dots)
 		c.key.Add(peer, dots)
 	}
+	room := max(1.1, math.Pow(c.X.Max/c.X.Min, 0.03))
+	c.X.Min, c.X.Max = c.X.Min/room, c.X.Max*room
+	c.X.Label.Text = "the peer's time over clnum's: above 1, clnum is faster"
+	c.X.Scale, c.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(ratioTicks)
+	c.labelRows(rows)
+	return c
+}
+
+// labelRows puts each row's case on its left, and its speed-up on its right.
+func (c *chart) labelRows(rows matches) {
 	style := c.Y.Tick.Label
-	style.XAlign, style.YAlign = text.XRight, text.YCenter
-	figures := &plotter.Labels{Offset: vg.Point{X: -7}}
+	style.XAlign = text.XLeft
+	figures := &plotter.Labels{Offset: vg.Point{X: chartMargin / 2, Y: style.FontExtents().Descent}}
 	var names plot.ConstantTicks
 	for i, row := range rows {
 		names = append(names, plot.Tick{Value: float64(i), Label: row.Case})
-		figures.XYs = append(figures.XYs, plotter.XY{X: row.speedUp(), Y: float64(i)})
-		figures.Labels, figures.TextStyle = append(figures.Labels, figure(row.speedUp())), append(figures.TextStyle, style)
+		figures.XYs = append(figures.XYs, plotter.XY{X: c.X.Max, Y: float64(i)})
+		figures.Labels, figures.TextStyle = append(figures.Labels, figure(row.speedUp())+"×"), append(figures.TextStyle, style)
 	}
 	c.Add(figures)
 	c.Y.Tick.Marker, c.Y.Width, c.Y.Tick.Width = names, 0, 0
-	c.X.Label.Text = "the peer's time over clnum's: above 1, clnum is faster"
-	c.X.Scale, c.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(ratioTicks)
-	room := max(1.25, math.Pow(c.X.Max/c.X.Min, 0.1)) // For the figure of the lowest row.
-	c.X.Min, c.X.Max = c.X.Min/room, c.X.Max*math.Sqrt(room)
-	return c
 }
 
 // ratioTicks marks round ratios on a logarithmic axis, the more sparsely the more it spans.

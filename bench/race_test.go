@@ -209,4 +209,5 @@ The most allocations are made by:
 		timed("copy/9", 1e-3, 0, 100, nil), timed("saxpy/9", 1e-3, 4e-3, 90, &Enqueue{7e-6, 0}),
 		timed("sdot/9", 2e-3, 1e-3, 25, &Enqueue{5e-6, 3}), timed("sdot/1/use", 20e-9, 10e-9, 1, nil), {Case: "skipped"},
 	}))
+	assert.Equal(t, "\nAgainst cuBLAS in 1 cases, the geometric mean speed-up is 0.500×.", Summary([]Result{timed("sdot/1/use", 20e-9, 10e-9, 1, nil)}))
 }

@@ -33,8 +33,9 @@ func Summary(results []Result) string {
 	var b strings.Builder
 	for _, name := range PeerNames() {
 		if raced := matchesWith(name, results); len(raced) > 0 {
-			heading := fmt.Sprintf("Against %s in %d cases, the geometric mean speed-up is %s, and the lowest are", name, len(raced), raced.mean())
-			b.WriteString(raced.worst(heading, summaryLength, func(m match) string { return ofCopy(m.Result) }))
+			mean := fmt.Sprintf("Against %s in %d cases, the geometric mean speed-up is %s", name, len(raced), raced.mean())
+			worst := raced.worst(mean+", and the lowest are", summaryLength, func(m match) string { return ofCopy(m.Result) })
+			b.WriteString(cmp.Or(worst, "\n"+mean+".\n"))
 		}
 	}
 	queued := slices.DeleteFunc(results, func(r Result) bool { return r.Enqueue == nil })
@@ -52,16 +53,19 @@ func Summary(results []Result) string {
 func FamilySummary(results []Result) string {
 	var table, worst strings.Builder
 	w := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "\nGeometric mean speed-up\tover\tcases\tmean\tlowest\tlonger than %s\tmean\n", duration(longCall))
+	fmt.Fprintf(w, "\nGeometric mean speed-up\tover\tcases\tmean\tlowest\tbeyond %s\tmean\n", duration(longCall))
 	var onArrays []Result
+	naming := func(m match) string { return " for " + m.peer }
 	for _, f := range families {
 		members := f.among(results)
 		if f != onGoSlices {
 			onArrays = append(onArrays, members...)
 		}
 		writeMeans(w, string(f), members)
-		worst.WriteString(matchesWithFastest(members).worst("The worst of "+string(f), familyLength, func(m match) string { return " for " + m.peer }))
+		worst.WriteString(matchesWithFastest(members).worst("The worst of "+string(f), familyLength, naming))
 	}
+	// On a CPU the worst are all tiny calls, which would hide those whose kernels are slow.
+	worst.WriteString(matchesWithFastest(onArrays).long().worst("The worst on device arrays beyond "+duration(longCall), familyLength, naming))
 	writeMeans(w, "all on device arrays", onArrays)
 	if err := w.Flush(); err != nil || len(matchesWithFastest(results)) == 0 {
 		return "\nNo peer ran any case, so there are no speed-ups."
@@ -72,7 +76,7 @@ func FamilySummary(results []Result) string {
 // writeMeans writes a row for each peer that ran, after one for the fastest if there were several.
 func writeMeans(w *tabwriter.Writer, title string, results []Result) {
 	row := func(peer string, all matches) {
-		long := slices.DeleteFunc(slices.Clone(all), func(m match) bool { return m.Seconds <= longCall })
+		long := all.long()
 		fmt.Fprintf(w, "%s\t%s\t%d\t%s\t%s×\t%d\t%s\n", title, peer, len(all), all.mean(), figure(slices.Min(all.speedUps())), len(long), long.mean())
 		title = ""
 	}
@@ -83,6 +87,10 @@ func writeMeans(w *tabwriter.Writer, title string, results []Result) {
 	for _, peer := range peers {
 		row(peer, matchesWith(peer, results))
 	}
+}
+
+func (ms matches) long() matches {
+	return slices.DeleteFunc(slices.Clone(ms), func(m match) bool { return m.Seconds <= longCall })
 }
 
 // worst lists the lowest speed-ups, except those that only a negligible time makes low.
@@ -99,10 +107,15 @@ func lowest[T any](heading string, count int, items []T, score func(T) float64, 
 		return ""
 	}
 	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(score(a), score(b)) })
+	items, width := items[:min(len(items), count)], 28
+	for _, item := range items {
+		name, _ := describe(item)
+		width = max(width, len(name))
+	}
 	text := "\n" + heading + ":\n"
-	for _, item := range items[:min(len(items), count)] {
+	for _, item := range items {
 		name, remark := describe(item)
-		text += fmt.Sprintf("  %-28s %s\n", name, remark)
+		text += fmt.Sprintf("  %-*s %s\n", width, name, remark)
 	}
 	return text
 }

@@ -168,7 +168,7 @@ func TestPartsShareTheCases(t *testing.T) {
 	assert.Equal(t, all, joined)
 }
 
-func TestSweepEndsWithASummary(t *testing.T) {
+func TestUseEndsWithASummary(t *testing.T) {
 	out, _ := clnum(t, "bench -device host -use -time 1ms -peers gonum -run ^ddot/(1|64)/", exitOK)
 	assert.Regexp(t, `(?s)2 within their bounds.*Against gonum in 2 cases`, out)
 }

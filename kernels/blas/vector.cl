@@ -85,6 +85,8 @@ INLINE vec numbers(void) {
   return number.whole;
 }
 
+INLINE bool is_empty(int2 kept) { return max(kept.x, 0) >= min(kept.y, PACK); }
+
 #define INSIDE(kept) (numbers() >= (real)(kept).x && numbers() < (real)(kept).y)
 
 INLINE vec choose(int2 kept, vec inside, vec others) { return is_whole(kept) ? inside : INSIDE(kept) ? inside : others; }
@@ -111,7 +113,8 @@ INLINE vec get_or(real filler, __global const stored *p, long stride, int2 kept)
   if (is_whole(kept) && stride == 1) return LOAD_PACK(p);
   if (is_whole(kept) && stride == 0) return splat(*p);
 #ifdef LOAD_PART
-  if (stride == 1) return LOAD_PART(p, kept, filler);
+  // An empty part may lie on no page at all, and masking that out takes the processor hundreds of cycles.
+  if (stride == 1 && !is_empty(kept)) return LOAD_PART(p, kept, filler);
 #endif
   unpacked u = {(vec)filler};
   _Pragma("unroll 1") for (int i = max(kept.x, 0); i < min(kept.y, PACK); i++) u.at[i] = p[i * stride];
@@ -124,7 +127,7 @@ INLINE void put(__global scalar *p, long stride, int2 kept, vec v) {
     return;
   }
 #ifdef STORE_PART
-  if (stride == 1) {
+  if (stride == 1 && !is_empty(kept)) {
     STORE_PART(p, kept, v);
     return;
   }

@@ -58,6 +58,9 @@ func (j *job) withSteps(kind tableKind) link {
 	if l.window = j.window; j.window != nil {
 		l.Windowed, l.tables[inTable] = true, tableKey{kind: windowWeights}
 	}
+	if j.overlapAdd {
+		l.tables[inTable].kind = synthesisWeights
+	}
 	return l
 }
 

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
@@ -34,7 +36,7 @@ func NewShortTime[R Real, C Complex](dev *device.Device, shape []int, window []f
 // framing is how signals of this shape are cut. The first frame starts lead samples before the signal.
 type framing struct {
 	shape             []int
-	window            []float64
+	window, synthesis []float64 // For the forward transform, and for the inverse.
 	hop, lead, frames int
 }
 
@@ -50,6 +52,7 @@ func newShortTimeCore(dev *engine.Device, signal operand, bins kernels.Type, f f
 	if err := f.cut(mode); err != nil {
 		return nil, err
 	}
+	f.synthesis = significant(f.window, signal.typ.Roundoff())
 	result := operand{bins, slices.Concat(signal.shape[:last], []int{f.frames, len(f.window)/2 + 1})}
 	if err := checkShape(result.shape); err != nil {
 		return nil, fmt.Errorf("the spectra: %w", err)
@@ -82,6 +85,19 @@ func (f *framing) cut(mode Mode) error {
 	return nil
 }
 
+// significant returns the window with zeros for the weights that rounding loses beside the largest. Many windows end
+// on 1e-17 where they mean 0, and an inverse that divided by that would turn rounding errors into huge samples.
+func significant(window []float64, roundoff float64) []float64 {
+	least := roundoff * floats.Norm(window, math.Inf(1))
+	kept := make([]float64, len(window))
+	for i, w := range window {
+		if math.Abs(w) > least {
+			kept[i] = w
+		}
+	}
+	return kept
+}
+
 func (f framing) jobs(l layout) []job {
 	last, n := len(f.shape)-1, len(f.window)
 	samples := f.shape[last]
@@ -104,7 +120,7 @@ func (f framing) jobs(l layout) []job {
 	j.out.size = engine.CeilDiv(j.out.size, 2)
 	sum := job{
 		Transform: j.Transform, rank: last + 1, axis: last, shape: j.shape, in: j.out, out: l.dst.with(kernel.Samples),
-		overlapAdd: true, window: f.window, blockAxis: last, slide: f.hop, origin: f.lead, scale: 1 / float64(n),
+		overlapAdd: true, window: f.synthesis, blockAxis: last, slide: f.hop, origin: f.lead, scale: 1 / float64(n),
 	}
 	sum.in.strides[last], sum.in.Bounds.Limit, sum.out.Bounds.Limit = 1, f.frames*n, samples
 	return []job{j, sum}
@@ -120,7 +136,8 @@ func (p *ShortTime[R, C]) Forward(s *device.Stream, dst device.Array[C], src dev
 }
 
 // Inverse sets dst to the signal whose spectra are closest to src, so it undoes Forward with no factor left over.
-// A sample to which no frame gives any weight cannot be recovered, and is set to zero.
+// A sample cannot be recovered, and is set to zero, if no frame gives it a weight that counts in R's precision beside
+// the window's largest.
 func (p *ShortTime[R, C]) Inverse(s *device.Stream, dst device.Array[R], src device.Array[C]) error {
 	return from("Inverse", orZero(p).core.run(s, call{dst: viewOf(dst), src: viewOf(src), inverse: true}))
 }

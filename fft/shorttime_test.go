@@ -87,3 +87,22 @@ func TestShortTimeInFloat64(t *testing.T) {
 		tryShortTime[float64, complex128](t, d, frames{trial{shape: []int{2, 40}}, 128, 32, fft.Full})
 	})
 }
+
+// These windows end on a rounding error, or on a weight far below one, and not on 0.
+func TestSamplesWithNegligibleWeightComeBackAsZero(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		for _, shape := range []func([]float64) []float64{
+			window.Blackman, window.Nuttall, window.Sine, window.Lanczos, window.Gaussian{Sigma: 0.1}.Transform,
+		} {
+			x := gaussian[float32](256)
+			plan, err := fft.NewShortTime[float32, complex64](d, []int{len(x)}, window.NewValues(shape, 64), 8, fft.Valid)
+			require.NoError(t, err)
+			spectra := outcome(t, d, trial{}, x, plan.SpectrumShape(), []int{len(x)}, plan.Forward)
+			back := outcome(t, d, trial{}, spectra, []int{len(x)}, plan.SpectrumShape(), plan.Inverse)
+			require.Equal(t, [2]float32{}, [2]float32{back[0], back[255]})
+			require.InDeltaSlice(t, x, back, 5)
+			requireClose(t, scalars.Widen(x[32:224]), back[32:224], bound[float32](64))
+			require.NoError(t, plan.Close())
+		}
+	})
+}

@@ -17,6 +17,7 @@ const (
 	allRoots
 	splitRoots
 	windowWeights
+	synthesisWeights
 	chirpWeights
 	chirpSpectrum
 	stockhamTwiddles
@@ -50,7 +51,7 @@ func (t *tables) close() {
 	}
 }
 
-// ofStep returns the table of a fused step, which is nil if it has none. A plan has one window at most.
+// ofStep returns the table of a fused step, which is nil if it has none. A plan has one window of each kind at most.
 func (t *tables) ofStep(key tableKey, window []float64) (*engine.Buffer, error) {
 	var err error
 	switch {
@@ -59,7 +60,7 @@ func (t *tables) ofStep(key tableKey, window []float64) (*engine.Buffer, error) 
 		err = t.add(key, key.roots.Split().Table)
 	case key.kind == allRoots:
 		err = t.add(key, key.roots.Roots())
-	case key.kind == windowWeights:
+	case key.kind == windowWeights || key.kind == synthesisWeights:
 		err = t.keep(key)(uploadAs(t.dev, t.typ.IsDouble(), window))
 	default:
 		err = t.addChirp(key.n)

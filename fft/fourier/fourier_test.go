@@ -119,7 +119,7 @@ func compareMethod(t *testing.T, want, got reflect.Value, n int, what string) {
 func TestEveryMethodIsGonums(t *testing.T) {
 	devtest.Devices(t, func(t *testing.T, d *device.Device) {
 		defer clnum.Use(d, clnum.Offload(clnum.Always))()
-		for _, n := range []int{1, 2, 3, 4, 5, 8, 15, 34, 100, 508, 509, 510, 1018, 6000} {
+		for _, n := range []int{1, 2, 3, 4, 5, 8, 15, 34, 100, 1008, 1009, 1010, 1018, 6000} {
 			devtest.RanKernel(t, d, func() error {
 				compare(t, n)
 				return nil
@@ -159,6 +159,13 @@ func TestZeroValueAndReset(t *testing.T) {
 		x := scalars.Gaussian[complex128](1, n)
 		require.Equal(t, gonum.NewCmplxFFT(n).Coefficients(nil, x), plan.Coefficients(nil, x), "a short transform keeps gonum's bits")
 	}
+}
+
+// At this length Bluestein's algorithm and gonum's are about level.
+func TestGonumKeepsALengthThatGainsLittle(t *testing.T) {
+	t.Setenv("CLNUM_OFFLOAD", "never")
+	x := scalars.Gaussian[float64](1, 2*193)
+	require.Equal(t, gonum.NewFFT(len(x)).Coefficients(nil, x), fourier.NewFFT(len(x)).Coefficients(nil, x))
 }
 
 func requireImpulse(t *testing.T, n int) {
@@ -212,7 +219,7 @@ func TestTheHostFinishesWhatADeviceCannot(t *testing.T) {
 	closed := devtest.OpenCL(t)
 	require.NoError(t, closed.Close())
 	undo := clnum.Use(closed, clnum.Offload(clnum.Always))
-	compare(t, 509)
+	compare(t, 1018)
 	undo()
 	require.Positive(t, closed.Stats().Fallbacks)
 
@@ -231,7 +238,7 @@ func TestGoroutinesShareAPlan(t *testing.T) {
 	d := devtest.OpenCL(t)
 	for _, mode := range []clnum.Mode{clnum.Never, clnum.Always} {
 		undo := clnum.Use(d, clnum.Offload(mode))
-		for _, n := range []int{360, 509} {
+		for _, n := range []int{360, 1018} {
 			plan := fourier.NewFFT(n)
 			var group sync.WaitGroup
 			for g := range 8 {

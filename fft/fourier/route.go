@@ -14,7 +14,12 @@ import (
 	kernel "github.com/clnum/clnum/kernels/fft"
 )
 
-const picosPerMicro = 1e6
+const (
+	picosPerMicro = 1e6
+	// leastGain is how much quicker the host's own transform must be than gonum's. Its tables take as long to make as
+	// a call does, and a plan that is used once must not lose by them.
+	leastGain = 2
+)
 
 // router chooses where transforms of one kind and length run. The choice depends on the call and the machine alone,
 // never on a clock, so that a call gives the same bits in every run.
@@ -44,7 +49,7 @@ func (r *router) init(gonumLength int, isReal bool, length int) {
 	}
 	own := dft.Steps(length)
 	// Only an algorithm that gonum lacks is worth leaving it for.
-	r.useGonum = dft.GonumAccepts(gonumLength) && (own >= gonumSteps || own == dft.GonumSteps(length))
+	r.useGonum = dft.GonumAccepts(gonumLength) && (leastGain*own >= gonumSteps || own == dft.GonumSteps(length))
 	if r.length, r.mode, r.steps = length, dropin.ResolveMode(""), own; r.useGonum {
 		r.steps = gonumSteps
 	}

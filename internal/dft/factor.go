@@ -3,8 +3,9 @@ package dft
 import "slices"
 
 // Primes returns the prime factors of n in rising order, with repeats.
-func Primes(n int) []int {
-	var primes []int
+func Primes(n int) []int { return appendPrimes(nil, n) }
+
+func appendPrimes(primes []int, n int) []int {
 	for p := 2; p*p <= n; p++ {
 		for ; n%p == 0; n /= p {
 			primes = append(primes, p)

@@ -3,6 +3,7 @@ package fft
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
@@ -26,6 +27,8 @@ const (
 type Convolution[T Scalar] struct {
 	filtering
 	spectrum engine.View
+	// issuing keeps a call that reads the spectrum from being queued among the passes that replace it.
+	issuing sync.RWMutex
 }
 
 // filtering is a convolution or correlation that has no filter yet.
@@ -157,11 +160,13 @@ func (c *Convolution[T]) ResultShape() []int { return orZero(c).apply.resultShap
 // src is left as it is. When the call is refused, dst is left as it is too.
 func (c *Convolution[T]) Apply(s *device.Stream, dst, src device.Array[T]) error {
 	c = orZero(c)
+	c.issuing.RLock()
+	defer c.issuing.RUnlock()
 	return from("Apply", c.apply.run(s, call{dst: viewOf(dst), src: viewOf(src), spectrum: c.spectrum.Buf}))
 }
 
-// SetFilter replaces the filter with another of the same shape, for the calls that are issued after it returns. It
-// must not run at the same time as another call on c.
+// SetFilter replaces the filter with another of the same shape, for the calls that are issued after it returns. A call
+// that runs at the same time uses one filter or the other.
 func (c *Convolution[T]) SetFilter(s *device.Stream, filter device.Array[T]) error {
 	return from("SetFilter", orZero(c).setFilter(s, viewOf(filter)))
 }
@@ -175,9 +180,14 @@ func (c *Convolution[T]) setFilter(s *device.Stream, filter engine.View) error {
 	if err != nil {
 		return err
 	}
+	if err := c.prepare.checkStream((*engine.Stream)(s)); err != nil {
+		return err
+	}
 	if err := checkShapeOf(engine.Operand{Name: "filter", View: &filter}, shape); err != nil {
 		return err
 	}
+	c.issuing.Lock()
+	defer c.issuing.Unlock()
 	return c.setSpectrum(s, c.spectrum, filter)
 }
 

@@ -71,15 +71,15 @@ func checkFilter(signal, filter []int, axis int, transformed bool, mode Mode) er
 	var why string
 	switch n, k := signal[axis], filter[axis]; {
 	case !transformed && k != n && k != 1 && n != 1:
-		why = "does not broadcast against"
+		why = fmt.Sprintf("does not broadcast against the signal's %v", signal)
 	case transformed && k == 0:
-		why = "is empty, unlike"
+		why = "is empty"
 	case transformed && k > n && (mode == Valid || mode == Circular):
-		why = "is longer, which this mode does not allow, than"
+		why = fmt.Sprintf("is longer than the signal's %v, which only Full and Same allow", signal)
 	default:
 		return nil
 	}
-	return fmt.Errorf("filter: %w: on axis %d, %v %s the signal's %v", engine.ErrShape, axis, filter, why, signal)
+	return fmt.Errorf("filter: %w: on axis %d, %v %s", engine.ErrShape, axis, filter, why)
 }
 
 // span returns the part of the full convolution of n points with k that m keeps.

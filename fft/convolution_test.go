@@ -5,8 +5,10 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/cmplxs"
 	"gonum.org/v1/gonum/stat/combin"
@@ -165,5 +167,29 @@ func TestSetFilterAndOneCallForms(t *testing.T) {
 		gives(fft.Convolve(s, y, x, first, fft.Full), 1, 3, 5, 3)
 		gives(fft.Convolve(s, y, x, second, fft.Full), 1i, 2+2i, 4+3i, 6)
 		gives(fft.Correlate(s, y, x, second, fft.Full), 2, 4-1i, 6-2i, -3i)
+	})
+}
+
+// The spectrum of a filter on two axes takes two passes, and a call must never see it between them.
+func TestSetFilterDuringApply(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		s, shape := d.Stream(), []int{24, 20}
+		x := gaussian[float32](product(shape))
+		src, dst := devtest.Upload(t, s, x, shape...), blank[float32](t, s, shape...)
+		identity := devtest.Upload(t, s, []float32{1}, 1, 1)
+		plan, err := fft.NewConvolution(s, shape, identity, fft.Circular)
+		require.NoError(t, err)
+		defer plan.Close()
+		var setting sync.WaitGroup
+		defer setting.Wait()
+		setting.Go(func() {
+			for range 300 {
+				assert.NoError(t, plan.SetFilter(s, identity))
+			}
+		})
+		for range 100 {
+			require.NoError(t, plan.Apply(s, dst, src))
+			requireClose(t, scalars.Widen(x), devtest.Download(t, s, dst), 1e-5)
+		}
 	})
 }

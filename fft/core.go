@@ -168,10 +168,7 @@ func (c *core) scheduleFor(l layout) (*schedule, error) {
 	return sched, nil
 }
 
-var (
-	errNoPlan  = errors.New("the plan was not made by NewPlan or its like")
-	errOverlap = errors.New("dst: it shares elements with src without being the same view")
-)
+var errNoPlan = errors.New("the plan was not made by NewPlan or its like")
 
 // enter keeps the plan open until leave.
 func (c *core) enter() error {
@@ -187,30 +184,6 @@ func (c *core) enter() error {
 }
 
 func (c *core) leave() { c.life.RUnlock() }
-
-// call is one use of a plan.
-type call struct {
-	dst, src engine.View
-	inverse  bool
-	spectrum *engine.Buffer
-}
-
-func (k *call) views() [2]engine.Operand {
-	return [...]engine.Operand{{Name: "dst", View: &k.dst}, {Name: "src", View: &k.src}}
-}
-
-func (k *call) checkViews(s *engine.Stream) error {
-	views := k.views()
-	return s.Check(views[:]...)
-}
-
-// resultAndSignal returns the views that a forward call would write and read.
-func (k *call) resultAndSignal() (result, signal *engine.View) {
-	if k.inverse {
-		return &k.src, &k.dst
-	}
-	return &k.dst, &k.src
-}
 
 func (c *core) run(stream *device.Stream, k call) error {
 	if err := c.enter(); err != nil {
@@ -232,56 +205,15 @@ func (c *core) run(stream *device.Stream, k call) error {
 	})
 }
 
-func (c *core) check(s *engine.Stream, k *call) (inPlace bool, err error) {
-	if err := k.checkViews(s); err != nil {
-		return false, err
-	}
-	if s.Device() != c.dev {
-		return false, fmt.Errorf("the plan belongs to another device (%s), not to the stream's (%s)", c.dev.Name, s.Device().Name)
-	}
-	dst, src := c.operands(k.inverse)
-	for i, want := range [...]operand{dst, src} {
-		if err := checkShapeOf(k.views()[i], want.shape); err != nil {
-			return false, err
-		}
-	}
-	if err := engine.CheckOutput("dst", &k.dst); err != nil {
-		return false, err
-	}
-	result, signal := k.resultAndSignal()
-	if c.coincide != nil && c.coincide(result, signal) {
-		return true, nil
-	}
-	if overlap(result, signal) {
-		return false, errOverlap
-	}
-	return false, nil
-}
-
-func checkShapeOf(op engine.Operand, shape []int) error {
-	if slices.Equal(op.View.Shape[:op.View.Rank], shape) {
-		return nil
-	}
-	return engine.Named(op.Name, fmt.Errorf("%w: it is %v, and the plan is for %v", engine.ErrShape, op.View.Dims(), shape))
-}
-
-// overlap is [engine.Overlap] for a result that may be complex where the signal is real.
-func overlap(result, signal *engine.View) bool {
-	if result.Buf.Type == signal.Buf.Type {
-		return engine.Overlap(result, signal)
-	}
-	re := result.RealParts()
-	im := re
-	im.Offset++
-	return engine.Overlap(&re, signal) || engine.Overlap(&im, signal)
-}
-
 // scratch returns the most scratch memory, in bytes, that any call on contiguous arrays takes.
 func (c *core) scratch() (int64, error) {
 	if err := c.enter(); err != nil {
 		return 0, from("Scratch", err)
 	}
 	defer c.leave()
+	if err := c.dev.Err(); err != nil {
+		return 0, from("Scratch", err)
+	}
 	alike := c.signal.typ == c.result.typ && slices.Equal(c.signal.shape, c.result.shape)
 	var most int64
 	for _, inverse := range [...]bool{false, c.invertible} {

@@ -189,6 +189,7 @@ func TestOtherCallsRefuse(t *testing.T) {
 			"fft.Apply: the plan was not made":           none.Apply(s, reals, reals),
 			"fft.SetFilter: the plan was not made":       none.SetFilter(s, reals),
 			"fft.Scratch: the plan was not made":         failure(none.Scratch()),
+			"fft.Shift: wrong shape: shape [] must":      fft.Shift(s, bins.Index(0, 0).Index(0, 0), bins.Index(0, 0).Index(0, 0)),
 			"fft.Shift: wrong shape: dst is [2 3]":       fft.Shift(s, bins, whole),
 			"fft.Unshift: wrong shape: axis 2 is out of": fft.Unshift(s, bins, bins, 2),
 		} {
@@ -197,4 +198,14 @@ func TestOtherCallsRefuse(t *testing.T) {
 		require.NoError(t, none.Close())
 		require.Equal(t, x, devtest.Download(t, s, whole))
 	})
+}
+
+func TestAPlanStaysWithItsDevice(t *testing.T) {
+	d, other := devtest.Open(t, device.Select("host")), devtest.Open(t, device.Select("host"))
+	plan, err := fft.NewConvolution(d.Stream(), []int{4}, devtest.Upload(t, d.Stream(), []float32{1, 2}), fft.Full)
+	require.NoError(t, err)
+	err = plan.SetFilter(other.Stream(), devtest.Upload(t, other.Stream(), []float32{3, 4}))
+	require.ErrorContains(t, err, "fft.SetFilter: the plan belongs to another device")
+	require.NoError(t, d.Close())
+	require.ErrorIs(t, failure(plan.Scratch()), device.ErrClosed)
 }

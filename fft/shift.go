@@ -26,6 +26,9 @@ func rotate(s *engine.Stream, dst, src engine.View, axes []int, distance func(n 
 	if !dst.SameShape(&src) {
 		return fmt.Errorf("%w: dst is %v and src is %v", engine.ErrShape, dst.Dims(), src.Dims())
 	}
+	if err := checkShape(src.Dims()); err != nil {
+		return err
+	}
 	if len(axes) == 0 {
 		axes = rowMajor(src.Rank)
 	}

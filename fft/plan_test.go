@@ -91,7 +91,7 @@ func tuned(variant string, params kernels.Params) device.Option {
 func TestManyPassesAndChunks(t *testing.T) {
 	for variant, params := range map[string]kernels.Params{
 		"general": {"RADIX": 4, "LONGEST": 32, "ACROSS": 32, "ITEMS": 8, "CHUNK_KIB": 64},
-		"lanes":   {"RADIX": 4, "TILE_KIB": 4, "LEAF_KIB": 4, "RUN_KIB": 16, "LAST": 8, "CHUNK_KIB": 32, "STREAM_KIB": 4, "SWEEP": 50},
+		"lanes":   {"RADIX": 4, "TILE_KIB": 4, "LEAF_KIB": 4, "RUN_KIB": 16, "LAST": 8, "CHUNK_KIB": 32, "SWEEP": 50},
 	} {
 		t.Run(variant, func(t *testing.T) {
 			d := devtest.OpenCL(t, tuned(variant, params))

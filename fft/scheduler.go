@@ -57,9 +57,9 @@ func (p *scheduler) prepare(j job, sched *schedule) error {
 // legs prepares a job. One of several passes is cut along its outermost axis into equal chunks and a remainder.
 func (p *scheduler) legs(j job, v kernel.Variant) ([]leg, error) {
 	axes := slices.DeleteFunc(j.out.order(j.rank), func(axis int) bool { return j.shape[axis] == 1 && axis != j.axis })
-	outermost, total := axes[len(axes)-1], j.signals()*j.Length()
+	outermost := axes[len(axes)-1]
 	if outermost == j.axis {
-		g, err := p.leg(j, v, total, 1, j.axis)
+		g, err := p.leg(j, v, 1, j.axis)
 		return []leg{g}, err
 	}
 	each := j.shape[outermost]
@@ -70,7 +70,7 @@ func (p *scheduler) legs(j job, v kernel.Variant) ([]leg, error) {
 	for j.shape[outermost] > 0 {
 		part := j
 		part.shape[outermost] = min(each, j.shape[outermost])
-		g, err := p.leg(part, v, total, j.shape[outermost]/part.shape[outermost], outermost)
+		g, err := p.leg(part, v, j.shape[outermost]/part.shape[outermost], outermost)
 		if err != nil {
 			return nil, err
 		}
@@ -79,16 +79,13 @@ func (p *scheduler) legs(j job, v kernel.Variant) ([]leg, error) {
 	return legs, nil
 }
 
-// leg prepares repeats of a job, one after another along an axis. The whole job writes total elements.
-func (p *scheduler) leg(j job, v kernel.Variant, total, repeats int, axis int) (leg, error) {
+// leg prepares repeats of a job, one after another along an axis.
+func (p *scheduler) leg(j job, v kernel.Variant, repeats, axis int) (leg, error) {
 	g := leg{repeats: repeats}
 	next := j.advanced(axis, j.shape[axis])
 	next.shape = j.shape
 	following := next.chain(v)
 	for i, l := range j.chain(v) {
-		if l.Written = l.to.size; l.to.store <= work {
-			l.Written = total
-		}
 		ready, err := p.build(l, v)
 		if err != nil {
 			return leg{}, err

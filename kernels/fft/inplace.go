@@ -88,13 +88,12 @@ func (v general) Kernel(p *Pass) (Kernel, error) {
 //	RUN_KIB     the most data that a work-item takes
 //	LAST        the length to aim at for the last of several passes, which writes that many streams at once
 //	CHUNK_KIB   the data, for each core, that goes through all passes together
-//	STREAM_KIB  the size of output, for each core, from which stores go past the caches
 //	SWEEP       sizes a sweep
 type lanes struct{ setting }
 
 func checkLanes(t kernels.Target, typ kernels.Type, p kernels.Params) error {
 	bundle := lanes{setting{t, typ, p}}.bundleBytes()
-	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, 4, 1<<20, "TILE_KIB", "LEAF_KIB", "RUN_KIB", "LAST", "STREAM_KIB"),
+	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, 4, 1<<20, "TILE_KIB", "LEAF_KIB", "RUN_KIB", "LAST"),
 		t.Allows(1, 2*largestRadix*bundle))
 }
 
@@ -144,7 +143,7 @@ func (v lanes) Kernel(p *Pass) (Kernel, error) {
 	bundles := ceilDiv(p.Signals(), v.lanes())
 	run := max(1, min(v.params["RUN_KIB"]<<10/(p.Length()*v.bundleBytes()), bundles/v.cores()))
 	k.GroupSize, k.SignalsPerGroup = 1, run*v.lanes()
-	k.Extra = []int{run, bit(p.Written*v.typ.Size()>>10 >= v.params["STREAM_KIB"]*v.cores())}
+	k.Extra = []int{run}
 	return k, nil
 }
 

@@ -174,14 +174,14 @@ INLINE int store_rows(bool twiddled, __local const Complex *tile, __local const 
       v[2 * i] = z.re, v[2 * i + 1] = z.im;
     }
     transpose(v);
-    UNROLL for (int l = 0; l < LANES; l++) store_vector(v[l], to + l * step, false);
+    UNROLL for (int l = 0; l < LANES; l++) store_vector(v[l], to + l * step);
   }
   return done;
 }
 
 // After a real step the tile is in order. Otherwise element e is at order[e].
 INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powers, __global const int *order,
-                         const Pass *pass, const Bundle *b, __global real *dst, bool streaming) {
+                         const Pass *pass, const Bundle *b, __global real *dst) {
   const Pass own = *pass;
   const End out = own.out;
   const int count = count_at(pass, &out), each = LANES / parts;
@@ -200,14 +200,12 @@ INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powe
 
   int done = whole.from;
   if (b->out.step == 1) {
-    streaming &= is_aligned(dst + b->out.at[0] * parts) && out.stride % each == 0;
     for (; done < whole.to; done++)
-      store_adjacent(RESULT(done), dst + (b->out.at[0] + done * out.stride) * parts, parts, streaming);
+      store_adjacent(RESULT(done), dst + (b->out.at[0] + done * out.stride) * parts, parts);
   } else if (out.stride == 1) {
-    for (int l = 0; l < LANES; l++) streaming &= is_aligned(dst + (b->out.at[l] + done) * parts);
     const bool brief = is_short(&out, &b->out, count, each);
     // The usual cases have loops with no tests in them.
-    if (parts == 2 && !in_order && !streaming && b->out.step != UNEVEN) {
+    if (parts == 2 && !in_order && b->out.step != UNEVEN) {
       __global real *to = dst + 2 * b->out.at[0];
       if (twiddled) done = store_rows(true, tile, powers, order, &own, to, 2 * b->out.step, done, whole.to);
       else done = store_rows(false, tile, powers, order, &own, to, 2 * b->out.step, done, whole.to);
@@ -222,7 +220,7 @@ INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powe
       }
       transpose(v);
       if (brief) store_short(v, dst + b->out.at[0] * parts, count * parts);
-      else UNROLL for (int l = 0; l < LANES; l++) store_vector(v[l], dst + (b->out.at[l] + done) * parts, streaming);
+      else UNROLL for (int l = 0; l < LANES; l++) store_vector(v[l], dst + (b->out.at[l] + done) * parts);
     }
   }
   EACH_OUTSIDE(e, whole.from, done, some.to) {
@@ -230,7 +228,7 @@ INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powe
   }
 }
 
-__kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long streaming) {
+__kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run) {
   __local Complex tiles[CELLS + 2], powers[FINE + (CELLS + FINE - 1) / FINE];
   // The address of `pass` escapes, so the compiler must reload its fields after every store. It can keep those of `own`.
   const Pass pass = UNPACK_PASS, own = UNPACK_PASS;
@@ -254,7 +252,9 @@ __kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long streami
     Turns turns = {.left = length};
     const long next = signal + LANES < end ? locate(&pass, signal + LANES).in : bundle.in.at[0];
     turns.in = stream_of(&turns.in_jump, &own, &own.in, (__global const real *)src, next, bundle.in.step);
-    turns.out = stream_of(&turns.out_jump, &own, &own.out, (__global const real *)dst, bundle.out.at[0], streaming || (src == dst && bundle.in.at[0] == bundle.out.at[0]) ? UNEVEN : bundle.out.step);
+    const bool cached = src == dst && bundle.in.at[0] == bundle.out.at[0]; // The load has just fetched the output.
+    turns.out = stream_of(&turns.out_jump, &own, &own.out, (__global const real *)dst, bundle.out.at[0],
+                          cached ? UNEVEN : bundle.out.step);
     for (int round = 0; round <= filtered; round++) {
       if (round > 0) {
         const Filter filter = {&pass.filter, &bundle.filter};
@@ -276,7 +276,7 @@ __kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long streami
         store_real_step(&own, &out, k, tile[order[k]], tile[order[mirror_of(&own, k)]]);
       tile = spare;
     }
-    if (parts_of(&own, &own.out) == 1) store_bundle(tile, 1, powers, order, &pass, &bundle, (__global real *)dst, streaming);
-    else store_bundle(tile, 2, powers, order, &pass, &bundle, (__global real *)dst, streaming);
+    if (parts_of(&own, &own.out) == 1) store_bundle(tile, 1, powers, order, &pass, &bundle, (__global real *)dst);
+    else store_bundle(tile, 2, powers, order, &pass, &bundle, (__global real *)dst);
   }
 }

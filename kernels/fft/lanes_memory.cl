@@ -28,19 +28,7 @@ INLINE void space_evenly(Starts *s, long first, long step) {
 typedef Lanes LooseLanes __attribute__((aligned(sizeof(real))));
 
 INLINE Lanes load_vector(__global const real *from) { return *(__global const LooseLanes *)from; }
-
-// A streaming store goes past the caches, and needs an aligned address.
-INLINE void store_vector(Lanes v, __global real *to, bool streaming) {
-#ifdef __clang__
-  if (streaming) {
-    __builtin_nontemporal_store(v, (__global Lanes *)to);
-    return;
-  }
-#endif
-  *(__global LooseLanes *)to = v;
-}
-
-INLINE bool is_aligned(__global const real *p) { return (size_t)p % sizeof(Lanes) == 0; }
+INLINE void store_vector(Lanes v, __global real *to) { *(__global LooseLanes *)to = v; }
 
 INLINE Complex separate(Lanes a, Lanes b) { return make_complex((Lanes)(a.even, b.even), (Lanes)(a.odd, b.odd)); }
 
@@ -77,9 +65,9 @@ INLINE Complex load_adjacent(__global const real *from, int parts) {
   return parts == 1 ? from_real(load_vector(from)) : separate(load_vector(from), load_vector(from + LANES));
 }
 
-INLINE void store_adjacent(Complex z, __global real *to, int parts, bool streaming) {
+INLINE void store_adjacent(Complex z, __global real *to, int parts) {
   if (parts == 1) {
-    store_vector(z.re, to, streaming);
+    store_vector(z.re, to);
     return;
   }
   Lanes a, b;
@@ -87,8 +75,8 @@ INLINE void store_adjacent(Complex z, __global real *to, int parts, bool streami
   a.odd = z.im.lo;
   b.even = z.re.hi;
   b.odd = z.im.hi;
-  store_vector(a, to, streaming);
-  store_vector(b, to + LANES, streaming);
+  store_vector(a, to);
+  store_vector(b, to + LANES);
 }
 
 // Reads lane by lane. A lane whose position, index + shift, is missing from the end gets zero.

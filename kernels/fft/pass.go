@@ -52,9 +52,6 @@ type Pass struct {
 	IndexDim            int            // The batch dimension that gives a signal's index, or -1.
 	Span, Slide, Origin int
 	RootShift           int
-
-	// Written is how many elements go to the output buffer, by this pass and its repeats, before any is read again.
-	Written int
 }
 
 // Signals returns the size of the batch.

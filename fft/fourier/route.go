@@ -17,7 +17,7 @@ import (
 const (
 	picosPerMicro = 1e6
 	// leastGain is how much quicker the host's own transform must be than gonum's. Its tables take as long to make as
-	// a call does, and a plan that is used once must not lose by them.
+	// a call does, which a plan that is used once should still earn back.
 	leastGain = 2
 )
 

@@ -82,7 +82,8 @@ func (s *Stream) Alloc(t kernels.Type, shape ...int) (View, error) {
 	}
 	v.Buf = &Buffer{Type: t, Len: n, dev: d, block: blk}
 	if d.IsHost() {
-		v.Buf.host = Bytes(make([]uint64, bytes/8+1))[:bytes]
+		// Go aligns a multiple of 16 bytes to 16, without which gonum's complex128 assembly kills the process.
+		v.Buf.host = Bytes(make([]complex128, bytes/16+1))[:bytes]
 	}
 	v.Buf.cleanup = runtime.AddCleanup(v.Buf, d.reclaim, blk) // Bound to the core, not to d.
 	return v, nil

@@ -1,6 +1,7 @@
 package device_test
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"testing"
@@ -56,6 +57,16 @@ func TestEventCoversTheLastKernelOfACall(t *testing.T) {
 			require.NoError(t, e.Wait())
 			require.Equal(t, []float32{alpha * n}, slices.Compact(read()))
 		}
+
+		// A solve this large is a chain of launches. A triangle of ones turns ones into a one and then zeros.
+		const order = 1100
+		x := devtest.Upload(t, s, slices.Repeat([]float32{1}, order))
+		read = bareReader(t, s, x)
+		require.NoError(t, blas.Trsv(s, blas.Lower, blas.NonUnit, filled(t, s, 1, order), x))
+		e, err := s.Record()
+		require.NoError(t, err)
+		require.NoError(t, e.Wait())
+		require.Equal(t, []float32{1, 0}, slices.Compact(read()))
 	})
 }
 
@@ -66,12 +77,16 @@ func TestHandlesAndMemoryStayFlatOverManyCalls(t *testing.T) {
 		d := devtest.Open(t, which)
 		s := d.Stream()
 		ones, c, out := filled(t, s, 1, n), filled(t, s, 0, n), make([]float32, n*n)
+		x, sum := ones.Index(0, 0).Slice(0, 0, 8), devtest.Upload(t, s, []float32{0})
 		round := func() {
 			for range callsPerRound {
-				if err := blas.Gemm(s, 1, ones, ones, 1, c); err != nil {
+				if err := cmp.Or(blas.DotTo(s, x, x, sum), blas.Gemm(s, 1, ones, ones, 1, c)); err != nil {
 					t.Fatal(err)
 				}
 			}
+			awaited, err := blas.Dot(s, x, x)
+			require.NoError(t, err)
+			require.Equal(t, []float32{8, 8}, append(devtest.Download(t, s, sum), awaited))
 			require.NoError(t, c.Download(s, out))
 		}
 		usage := func() (handles, deviceBytes int64, heapBytes uint64) {
@@ -93,7 +108,7 @@ func TestHandlesAndMemoryStayFlatOverManyCalls(t *testing.T) {
 		require.Equal(t, deviceBytes, deviceBytesAfter)
 		require.Less(t, heapBytesAfter, heapBytes+4*rounds*callsPerRound, "less than a pointer for each call")
 		require.Equal(t, []float32{n * rounds * callsPerRound}, slices.Compact(out))
-		runtime.KeepAlive([]device.Array[float32]{ones, c})
+		runtime.KeepAlive([]device.Array[float32]{ones, c, sum})
 	})
 }
 

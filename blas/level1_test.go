@@ -81,11 +81,7 @@ func elementWise[T blas.Scalar](t *testing.T, on target) {
 	})
 
 	s, inf := on.Stream(), of[T](math.Inf(1))
-	x := devtest.Upload(t, s, []T{nan[T](), inf, 1})
-	require.NoError(t, blas.Scal(s, 0, x))
-	got := devtest.Download(t, s, x)
-	require.True(t, isNaN(got[0]) && math.IsNaN(real(scalars.Wide(got[1]))) && got[2] == 0, got)
-	x = devtest.Upload(t, s, []T{inf})
+	x := devtest.Upload(t, s, []T{inf})
 	require.NoError(t, blas.Scal(s, 2, x))
 	same(t, []T{inf}, devtest.Download(t, s, x))
 

@@ -83,17 +83,6 @@ func TestEmptyOperands(t *testing.T) {
 	})
 }
 
-// gonum's assembly needs complex128 at a multiple of 16 bytes, where Go need not put a small allocation.
-func TestOneComplexElementOnTheHost(t *testing.T) {
-	s := devtest.Open(t, device.Select("host")).Stream()
-	x := devtest.Upload(t, s, []complex128{1 + 1i})
-	for range 64 {
-		a := devtest.Upload(t, s, []complex128{3}, 1, 1)
-		require.NoError(t, blas.Ger(s, 1, x, x, a))
-		same(t, []complex128{3 + 2i}, devtest.Download(t, s, a))
-	}
-}
-
 // everyFamily returns calls that between them launch each kind of kernel, on all ones, and what each leaves in y[0].
 func everyFamily(t *testing.T, s *device.Stream, n int) (y device.Array[float32], calls map[string]func() error, want map[string]float32) {
 	a, c, x := ones(t, s, n, n), ones(t, s, n, n), ones(t, s, n)

@@ -58,7 +58,7 @@ func hostProduct[T Scalar](p *product, a, b, c []T) {
 	if beta != 1 {
 		visit(p.c, c, p.M, p.N, func(x *T, _, _ int) { *x = scaled(beta, *x) })
 	}
-	if p.onlyScales() {
+	if p.onlyScales() || hostProductInHalves(*p, a, b, c) {
 		return
 	}
 	if !finite(p.alpha) || !allFinite(p.a, a, p.M, p.K) || !allFinite(p.b, b, p.K, p.N) {
@@ -80,6 +80,30 @@ func hostProduct[T Scalar](p *product, a, b, c []T) {
 	sum := gather(p.c, c, p.M, p.N)
 	gonumGemm(p, ha, hb, sum, p.N)
 	visit(p.c, c, p.M, p.N, func(x *T, i, j int) { *x = sum[i*p.N+j] })
+}
+
+// hostProductInHalves adds alpha·A·B to C, and returns true, if a copy of A or B would be large and
+// larger than its buffer. A view that repeats elements, such as the frames of a signal, need not fit in memory.
+func hostProductInHalves[T Scalar](p product, a, b, c []T) bool {
+	const most = 1 << 20
+	p.beta = 1
+	q, largeA, largeB := p, p.M*p.K > max(most, len(a)), p.K*p.N > max(most, len(b))
+	switch {
+	case largeA && p.M > p.K:
+		p.M /= 2
+		q.M, q.a, q.c = q.M-p.M, q.a.at(p.M, 0), q.c.at(p.M, 0)
+	case largeB && p.N > p.K:
+		p.N /= 2
+		q.N, q.b, q.c = q.N-p.N, q.b.at(0, p.N), q.c.at(0, p.N)
+	case largeA || largeB:
+		p.K /= 2
+		q.K, q.a, q.b = q.K-p.K, q.a.at(0, p.K), q.b.at(p.K, 0)
+	default:
+		return false
+	}
+	hostProduct(&p, a, b, c)
+	hostProduct(&q, a, b, c)
+	return true
 }
 
 // gonumGemm adds alpha·A·B to c. It bypasses blas64 and its kin, which may lead back to a device.

@@ -19,7 +19,10 @@ func (h host[T]) matVec(p matVec, w sweep) error {
 	outputs, inputs := p.sizes()
 	alpha, beta, sums := scalars.From[T](p.alpha), scalars.From[T](p.beta), run[T]{data: make([]T, outputs), stride: 1}
 	for item := range p.batch {
-		x, y := run[T]{data: gather(p.x.item(item), data[1], 1, inputs), stride: 1}, rowOf(p.y.item(item), data[2])
+		x, y := rowOf(p.x.item(item), data[1]), rowOf(p.y.item(item), data[2])
+		if !x.plain() && x.stride != 0 { // gonum is faster on a copy, but one of a broadcast may not fit in memory.
+			x = run[T]{data: gather(p.x.item(item), data[1], 1, inputs), stride: 1}
+		}
 		clear(sums.data)
 		for i := range p.a.m {
 			from, to := p.a.span(i)
@@ -28,15 +31,15 @@ func (h host[T]) matVec(p matVec, w sweep) error {
 				sums.data[i] += h.dot(along.from(from), x.from(from), to-from)
 			}
 			if w.across {
-				h.axpy(x.data[i], lineOf(&p.a, data[0], item, i, w.conjAcross).from(from), sums.from(from), to-from)
+				h.axpy(x.get(i), lineOf(&p.a, data[0], item, i, w.conjAcross).from(from), sums.from(from), to-from)
 			}
 			switch {
 			case w.unitDiagonal:
-				sums.data[i] += x.data[i]
+				sums.data[i] += x.get(i)
 			case w.storedDiagonal:
-				sums.data[i] += times(along.get(i), x.data[i])
+				sums.data[i] += times(along.get(i), x.get(i))
 			case w.realDiagonal:
-				sums.data[i] += times(realPart(along.get(i)), x.data[i])
+				sums.data[i] += times(realPart(along.get(i)), x.get(i))
 			}
 		}
 		for i, sum := range sums.data {

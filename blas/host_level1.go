@@ -49,15 +49,14 @@ func mapRow[T Scalar](m *mapping, f [4]T, x, y, z run[T], i int) {
 	for j := range m.n {
 		var v T
 		switch {
-		case op == opAdd:
-			if f[0] != 0 {
-				v = times(f[0], x.get(j))
-			}
+		case op == opAdd && f[0] == 0:
 			if f[1] != 0 {
-				v += times(f[1], y.get(j))
+				v = times(f[1], y.get(j))
 			}
-		case op == opScale:
+		case op == opScale || op == opAdd && f[1] == 0:
 			v = times(f[0], x.get(j))
+		case op == opAdd:
+			v = times(f[0], x.get(j)) + times(f[1], y.get(j))
 		case op == opMultiply:
 			v = x.get(j) * y.get(j)
 		case op == opSwap:

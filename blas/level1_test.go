@@ -85,6 +85,16 @@ func elementWise[T blas.Scalar](t *testing.T, on target) {
 	require.NoError(t, blas.Scal(s, 2, x))
 	same(t, []T{inf}, devtest.Download(t, s, x))
 
+	// An operand whose factor is 0 takes no part, even in the sign of a zero.
+	zero := devtest.Upload(t, s, []T{0})
+	isNegative := func(err error) bool {
+		require.NoError(t, err)
+		return math.Signbit(real(scalars.Wide(devtest.Download(t, s, zero)[0])))
+	}
+	require.True(t, isNegative(blas.Geam(s, -1, zero, 0, x, zero)))
+	require.True(t, isNegative(blas.Axpy(s, 0, x, zero)))
+	require.False(t, isNegative(blas.Axpby(s, 0, x, 0, zero)))
+
 	// Five axes that do not merge, and a broadcast input.
 	y := devtest.Upload(t, s, make([]T, 3*3*3*3*3), 3, 3, 3, 3, 3)
 	corner := y.Slice(0, 0, 2).Slice(1, 0, 2).Slice(2, 0, 2).Slice(3, 0, 2).Slice(4, 0, 2)

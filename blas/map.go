@@ -1,6 +1,8 @@
 package blas
 
 import (
+	"math"
+
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
@@ -62,6 +64,13 @@ func (m mapping) run(s *engine.Stream) error {
 	su, err := suiteFor(s.Device(), suiteKey{family: kernels.Map, typ: m.z.buf.Type})
 	if err != nil {
 		return err
+	}
+	// The kernel adds an unread operand as its factor times 0, and only -0 leaves every other term as it is.
+	switch nothing := complex(math.Copysign(0, -1), 0); {
+	case m.op == opAdd && m.alpha == 0 && m.beta != 0:
+		m.alpha = nothing
+	case m.op == opAdd && m.alpha != 0 && m.beta == 0:
+		m.beta = nothing
 	}
 	kernel, shift, height, width := m.tile(su)
 	x, r := engine.In(m.x.buf), &m.ratios

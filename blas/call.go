@@ -1,6 +1,7 @@
 package blas
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -105,7 +106,7 @@ func (j *job) check(operands []operand, inPlace bool) error {
 	}
 	if !j.measure(operands) {
 		return mismatch(operands, "they must be "+enumerate(operands, func(op *operand) string {
-			return strings.Join(strings.Split(op.sizes, ""), "×")
+			return cmp.Or(strings.Join(strings.Split(op.sizes, ""), "×"), "a scalar")
 		})+", after any batch axes")
 	}
 	last := &operands[len(operands)-1]

@@ -34,6 +34,7 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 			"blas.ScalRatio: x: it shares elements with alpha.Den":  blas.ScalRatio(s, ratio{Const: 2, Den: y.Index(0, 0)}, y),
 			"blas.AxpbyRatio: beta.Den: the array: use after close": blas.AxpbyRatio(s, ratio{}, x, ratio{Den: closed}, y),
 			"blas.Dot: wrong shape: x is [4], y is [3]":             second(blas.Dot(s, x, short)),
+			"they must be n, n and a scalar, after":                 blas.DotTo(s, x, short, y.Index(0, 0)),
 			"it takes vectors, and Nrm2To a batch":                  second(blas.Nrm2(s, a)),
 			"blas.Iamax: x: the array: use after close":             second(blas.Iamax(s, closed)),
 			"blas.Asum: the stream is nil":                          second(blas.Asum(nil, x)),

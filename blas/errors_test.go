@@ -1,6 +1,7 @@
 package blas_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -133,7 +134,13 @@ func TestWarmCallsHardlyAllocateAndHoldNoMemory(t *testing.T) {
 		for name, call := range calls {
 			require.NoError(t, call())
 			before := d.Stats().LiveBytes
-			require.LessOrEqual(t, testing.AllocsPerRun(5, func() { _ = call() }), 2.0, name)
+			// The count takes in every goroutine, and one guards Go's signal handlers until a kernel's first launch ends.
+			allocations := math.Inf(1)
+			for try := 0; try < 10 && allocations > 2; try++ {
+				require.NoError(t, s.Sync())
+				allocations = testing.AllocsPerRun(5, func() { _ = call() })
+			}
+			require.LessOrEqual(t, allocations, 2.0, name)
 			require.LessOrEqual(t, d.Stats().LiveBytes, before, name)
 		}
 		require.NoError(t, s.Sync())

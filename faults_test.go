@@ -185,6 +185,17 @@ func TestFaults(t *testing.T) {
 			s.Dsyrk('L', 'T', 1, 1, 1, []float64{2}, 1, 0, double, 1)
 			s.holds("[4] [4]", fmt.Sprint(single, double))
 		},
+		"the imaginary part of a Hermitian diagonal is read": func(s subject) {
+			for _, trans := range []blas.Transpose{blas.NoTrans, blas.ConjTrans} {
+				for _, f := range [][3]float32{{1, 1, 1}, {1, 2, 1}, {0, 2, 1}, {1, 2, 0}} {
+					alpha, beta, k, a := f[0], f[1], int(f[2]), []complex64{1}
+					c := filled(2, complex(5, float32(nan)))
+					s.Cherk('U', trans, 1, k, 2*alpha, a, 1, beta, c, 1)
+					s.Cher2k('L', trans, 1, k, complex(alpha, 0), a, 1, a, 1, beta, c[1:], 1)
+					require.Equal(s, filled(2, complex(2*alpha*f[2]+5*beta, 0)), c, "%c %v", trans, f)
+				}
+			}
+		},
 		"G11 Inf hides NaN in a complex norm": func(s subject) {
 			s.holds("NaN", s.Scnrm2(2, of[complex64](inf, nan), 1))
 			s.holds("NaN", s.Dznrm2(2, of[complex128](inf, nan), 1))

@@ -129,7 +129,7 @@ func hostRankK[T, S kernels.Scalar](r *routes[T], host rankKFunc[T, S], mirror b
 	case beta == 0 && ul == blas.Lower && t != blas.NoTrans && !r.isComplex && alpha != 0:
 		host(native{}, ul, t, n, k, 0, a, lda, 0, c, ldc) // This only clears it.
 		beta = 1
-	case mirror == hermitian && spoilsDiagonal(alpha != 0 && k > 0, beta, n, c, ldc):
+	case mirror == hermitian && alpha != 0 && spoilsDiagonal(t, n, k, beta, c, ldc):
 		host(native{}, ul, t, n, k, 0, a, lda, 1, c, ldc) // This only checks.
 		makeDiagonalReal(n, c, ldc)
 	}
@@ -137,18 +137,18 @@ func hostRankK[T, S kernels.Scalar](r *routes[T], host rankKFunc[T, S], mirror b
 }
 
 func hostRank2K[T, S kernels.Scalar](host rank2KFunc[T, S], mirror blas.Transpose, ul blas.Uplo, t blas.Transpose, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta S, c []T, ldc int) {
-	if mirror == hermitian && spoilsDiagonal(alpha != 0 && k > 0, beta, n, c, ldc) {
+	if mirror == hermitian && alpha != 0 && spoilsDiagonal(t, n, k, beta, c, ldc) {
 		host(native{}, ul, t, n, k, 0, a, lda, b, ldb, 1, c, ldc) // This only checks.
 		makeDiagonalReal(n, c, ldc)
 	}
 	host(native{}, ul, t, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
 }
 
-// spoilsDiagonal reports whether NaN or Inf in the imaginary part of a Hermitian diagonal could
-// reach its real part, as gonum multiplies it by beta. It is safe with any arguments.
-func spoilsDiagonal[T, S kernels.Scalar](hasTerms bool, beta S, n int, c []T, ldc int) bool {
+// spoilsDiagonal reports whether NaN or Inf in the imaginary part of a Hermitian diagonal could reach its real
+// part: gonum multiplies it by a complex beta where A is not transposed. It is safe with any arguments.
+func spoilsDiagonal[T, S kernels.Scalar](t blas.Transpose, n, k int, beta S, c []T, ldc int) bool {
 	var zero T
-	if beta != 0 && (hasTerms || beta != 1) {
+	if t == blas.NoTrans && beta != 0 && (k > 0 || beta != 1) {
 		for i, at := 0, uint(0); i < n && at < uint(len(c)) && ldc >= n; i, at = i+1, at+uint(ldc)+1 {
 			zero += c[at] * 0
 		}

@@ -93,7 +93,8 @@ func (c *call) steadyValues(factor complex128) []reflect.Value {
 	for i, arg := range c.args {
 		switch arg := arg.(type) {
 		case int:
-			if c.routine == "ger" { // With a negative increment, gonum's is no yardstick.
+			// With a negative increment gonum's ger is no yardstick, and the others do nothing.
+			if slices.Contains([]string{"ger", "scal", "asum", "nrm2", "amax"}, c.routine) {
 				c.args[i] = max(arg, -arg)
 			}
 		case complex128:

@@ -40,7 +40,7 @@ func scaling[T kernels.Scalar](r *routes[T], beta T, c Matrix[T]) product[T] {
 
 // offloaded does p and returns true, unless the call is for gonum.
 func (p product[T]) offloaded() bool {
-	if !p.a.valid() || !p.b.valid() || !p.c.Usable() {
+	if !p.a.valid() || !p.b.valid() || !p.c.usable() {
 		return false
 	}
 	if p.alpha == 0 {

@@ -66,22 +66,29 @@ func holds(length, rows, cols, stride int) bool {
 	return overflow == 0 && cols <= length && lastRow <= uint(length-cols)
 }
 
-// Usable reports whether m has elements, and gonum would accept it.
-func (m Matrix[T]) Usable() bool { return m.Rows > 0 && m.Cols > 0 && m.valid() }
+// usable reports whether m has elements, and gonum would accept it.
+func (m Matrix[T]) usable() bool { return m.Rows > 0 && m.Cols > 0 && m.valid() }
 
 // Bytes returns the size of the elements.
 func (m Matrix[T]) Bytes() int { return m.Rows * m.Cols * kernels.TypeOf[T]().Size() }
 
-// Block returns the rows×cols elements from row i and column j. Of a triangle,
-// it must be a square on the diagonal, or lie to one side of it.
-func (m Matrix[T]) Block(i, j, rows, cols int) Matrix[T] {
-	if i != j {
+// span is a range of rows or of columns.
+type span struct{ from, count int }
+
+func halves(n int) (first, second span) { return span{0, n / 2}, span{n / 2, n - n/2} }
+
+// part returns a block of m. Of a triangle, it must be a square on the diagonal, or lie to one side of it.
+func (m Matrix[T]) part(rows, cols span) Matrix[T] {
+	if rows.from != cols.from {
 		m.Uplo = 0
 	}
-	i, j = transposedIf(m.Trans, i, j)
-	m.Data, m.Rows, m.Cols = m.Data[min(i*m.Stride+j, len(m.Data)):], rows, cols // An empty matrix may have no data.
+	i, j := transposedIf(m.Trans, rows.from, cols.from)
+	m.Data, m.Rows, m.Cols = m.Data[min(i*m.Stride+j, len(m.Data)):], rows.count, cols.count // An empty matrix may have no data.
 	return m
 }
+
+func (m Matrix[T]) rows(s span) Matrix[T] { return m.part(s, span{0, m.Cols}) }
+func (m Matrix[T]) cols(s span) Matrix[T] { return m.part(span{0, m.Rows}, s) }
 
 // mirrored applies how, which is Trans or ConjTrans. If m is transposed already, it must be in that way.
 func (m Matrix[T]) mirrored(how blas.Transpose) Matrix[T] {

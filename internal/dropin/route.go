@@ -73,9 +73,9 @@ func NewRoute(d *device.Device, mode Mode, routine string, t kernels.Type) *Rout
 	return r
 }
 
-// TooSmall is the test that a routine makes first, as it costs one comparison:
+// tooSmall is the test that a routine makes first, as it costs one comparison:
 // whether gonum is sure to keep a call of so few floating-point operations.
-func (r *Route) TooSmall(flops float64) bool { return flops <= r.floor }
+func (r *Route) tooSmall(flops float64) bool { return flops <= r.floor }
 
 // Cost is what a call asks of the host, or of the device.
 type Cost struct {

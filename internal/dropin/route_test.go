@@ -31,7 +31,7 @@ func shaped[T kernels.Scalar](rows, cols int) Matrix[T] {
 
 func (r *Route) takes(cores int, c Cost) bool {
 	r.cores = cores
-	return !r.TooSmall(c.Flops) && r.Offloads(c)
+	return !r.tooSmall(c.Flops) && r.Offloads(c)
 }
 
 func offloads[T kernels.Scalar](r *routes[T], cores, m, n, k int) bool {

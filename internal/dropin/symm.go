@@ -35,7 +35,7 @@ type symmetricProduct[T kernels.Scalar] struct {
 
 func (p symmetricProduct[T]) offloaded() bool {
 	switch {
-	case !p.a.Usable() || !p.b.Usable() || !p.c.Usable():
+	case !p.a.usable() || !p.b.usable() || !p.c.usable():
 		return false
 	case p.alpha == 0:
 		return scaling(p.r, p.beta, p.c).offloaded()

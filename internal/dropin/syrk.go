@@ -49,7 +49,7 @@ type update[T, S kernels.Scalar] struct {
 }
 
 func (u update[T, S]) offloaded() bool {
-	if !u.a.valid() || !u.b.valid() || !u.c.Usable() || u.r.isComplex && u.a.Trans != blas.NoTrans && u.a.Trans != u.mirror {
+	if !u.a.valid() || !u.b.valid() || !u.c.usable() || u.r.isComplex && u.a.Trans != blas.NoTrans && u.a.Trans != u.mirror {
 		return false
 	}
 	if u.alpha == 0 {

@@ -1,10 +1,6 @@
 package dropin
 
-import (
-	"gonum.org/v1/gonum/blas"
-
-	"github.com/clnum/clnum/kernels"
-)
+import "github.com/clnum/clnum/kernels"
 
 // task is a call of level 3 with good arguments, or a part of one.
 type task interface {
@@ -21,7 +17,7 @@ type task interface {
 
 // weighs reports whether a call is worth making into a task, to compare its costs.
 func (r *Route) weighs(multiplies bool, flops float64) bool {
-	return !r.TooSmall(flops) && (multiplies || r.always)
+	return !r.tooSmall(flops) && (multiplies || r.always)
 }
 
 // offload does t on the device, and leaves to gonum whatever is not done when an error comes.
@@ -68,60 +64,4 @@ func traffic[T kernels.Scalar](m Matrix[T], isInput bool) int {
 		return 2 * m.Bytes()
 	}
 	return m.Bytes()
-}
-
-// span is a range of rows or of columns.
-type span struct{ from, count int }
-
-func halves(n int) (first, second span) { return span{0, n / 2}, span{n / 2, n - n/2} }
-
-func (m Matrix[T]) part(rows, cols span) Matrix[T] {
-	return m.Block(rows.from, cols.from, rows.count, cols.count)
-}
-
-func (m Matrix[T]) rows(s span) Matrix[T] { return m.part(s, span{0, m.Cols}) }
-func (m Matrix[T]) cols(s span) Matrix[T] { return m.part(span{0, m.Rows}, s) }
-
-// side is where a square matrix stands in a product. It lets a routine be
-// written as if on the left: for the right, it swaps rows and columns.
-type side[T kernels.Scalar] blas.Side
-
-// shape returns the order of the square matrix, and the number of vectors that it acts on.
-func (s side[T]) shape(m, n int) (order, vectors int) {
-	if blas.Side(s) == blas.Left {
-		return m, n
-	}
-	return n, m
-}
-
-// inner returns some elements of each vector of m.
-func (s side[T]) inner(m Matrix[T], elements span) Matrix[T] {
-	if blas.Side(s) == blas.Left {
-		return m.rows(elements)
-	}
-	return m.cols(elements)
-}
-
-// outer returns some of the vectors of m.
-func (s side[T]) outer(m Matrix[T], vectors span) Matrix[T] {
-	if blas.Side(s) == blas.Left {
-		return m.cols(vectors)
-	}
-	return m.rows(vectors)
-}
-
-// coupling returns the rows and columns of the square matrix that carry the elements from into the elements to.
-func (s side[T]) coupling(to, from span) (rows, cols span) {
-	if blas.Side(s) == blas.Left {
-		return to, from
-	}
-	return from, to
-}
-
-// product returns c = alpha·a·b + beta·c, with a on this side.
-func (s side[T]) product(r *routes[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) product[T] {
-	if blas.Side(s) == blas.Right {
-		a, b = b, a
-	}
-	return product[T]{r, alpha, beta, a, b, c}
 }

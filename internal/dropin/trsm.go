@@ -32,7 +32,7 @@ type triangular[T kernels.Scalar] struct {
 
 func (t triangular[T]) offloaded(r *Route) bool {
 	switch {
-	case !t.a.Usable() || !t.b.Usable():
+	case !t.a.usable() || !t.b.usable():
 		return false
 	case t.alpha == 0:
 		return scaling(t.r, 0, t.b).offloaded()

@@ -47,7 +47,7 @@ const (
 
 func (v visit[T]) matrix(how access, m Matrix[T]) device.Array[T] {
 	switch {
-	case !v.require(m.Usable()):
+	case !v.require(m.usable()):
 		return device.Array[T]{}
 	case how == writes:
 		return InOut(v.Job, m)
@@ -67,7 +67,7 @@ func (v visit[T]) vector(how access, n int, x []T, inc int) device.Array[T] {
 func (v visit[T]) band(trans blas.Transpose, m, n, kl, ku int, a []T, lda int) clblas.Band[T] {
 	// The caller need not store the rows that lie wholly below the band.
 	stored := general(blas.NoTrans, min(m, n+kl), kl+ku+1, a, lda)
-	if !v.require(validTrans(trans) && n > 0 && kl >= 0 && ku >= 0 && stored.Usable()) {
+	if !v.require(validTrans(trans) && n > 0 && kl >= 0 && ku >= 0 && stored.usable()) {
 		return clblas.Band[T]{}
 	}
 	rows := stage(v.Job, general[T](blas.NoTrans, m, stored.Cols, nil, 0), false)

@@ -13,7 +13,7 @@
 enum {
   ALONG = 1, ACROSS = 2, CONJUGATE_ALONG = 4, CONJUGATE_ACROSS = 8, CONJUGATE_X = 16, CONJUGATE_Y = 32,
   // A product adds x[i] times one of these, which the lines then leave out.
-  UNIT_DIAGONAL = 64, STORED_DIAGONAL = 128, REAL_DIAGONAL = 256,
+  UNIT_DIAGONAL = 64, STORED_DIAGONAL = 128, REAL_DIAGONAL = 256, DIAGONALS = 448,
   TWO_TERMS = 512  // An update adds its own transpose, or with REAL_DIAGONAL its conjugate transpose.
 };
 
@@ -51,9 +51,10 @@ INLINE tile tile_of(long4 shape, long4 cut, int shift) {
 }
 
 // Whether the block from (top, left) lies wholly within the tile and the lines, and off the diagonal if need be.
+// A CPU leaves out lines past the last one by one, so that a matrix of few lines still gets the tight loop.
 INLINE bool is_inner(lines a, tile t, long top, long left, bool off_diagonal) {
   const long bottom = top + t.downs * ROWS - 1, right = left + t.lanes * PACK * EACH - 1;
-  return bottom < t.last && right < t.end && left >= bottom - a.below && right <= top + a.above &&
+  return (PACK > 1 || bottom < t.last) && right < t.end && left >= bottom - a.below && right <= top + a.above &&
          (!off_diagonal || left > bottom || right < top) && (PACK == 1 || a.stride == 1);
 }
 
@@ -87,6 +88,7 @@ INLINE void get_lines(bool inner, vec to[ROWS][EACH], lines a, tile t, long top,
   __global const scalar *ahead = line(a, top) + left * stride + soon(a, top, ROWS) + (brief ? (left - max(top - a.below, t.start)) * (ROWS - 1) : 0);
   UNROLL for (int r = 0; r < ROWS; r++) {
     const long i = top + t.down + r * t.downs;
+    if (PACK > 1 && i >= t.last) break;
     __global const scalar *from = line(a, i) + (left + t.lane * PACK) * stride;
     if (PACK > 1) TOUCH_FAR(ahead + r * (brief ? PACK : a.pitch + a.curve * top));
     const int2 kept = kept_of(a, t, i, left) - t.lane * PACK;
@@ -111,6 +113,7 @@ INLINE void multiply(bool inner, int ways, vec along[ROWS], vec across[EACH], co
   if (ways & ALONG) get_block(inner, of_places, x, x_stride, t, left, !(flags & CONJUGATE_X) != !(flags & CONJUGATE_ALONG));
   UNROLL for (int r = 0; r < ROWS; r++) {
     const long i = top + t.down + r * t.downs;
+    if (PACK > 1 && i >= t.last) break;
     UNROLL for (int v = 0; v < EACH; v++) {
       const int2 kept = inner ? WHOLE : kept_of(a, t, i, left) - (t.lane + v * t.lanes) * PACK;
       if (ways & ALONG) along[r] = choose(kept, mul_add_vec(s[r][v], of_places[v], along[r]), along[r]);
@@ -121,7 +124,7 @@ INLINE void multiply(bool inner, int ways, vec along[ROWS], vec across[EACH], co
 
 // y[i] = alpha·(sum + the diagonal's term) + beta·y[i].
 INLINE void deliver(scalar sum, long i, long matrix, PRODUCT_ARGS) {
-  if (flags & (UNIT_DIAGONAL | STORED_DIAGONAL | REAL_DIAGONAL)) {
+  if (flags & DIAGONALS) {
     const scalar d = flags & UNIT_DIAGONAL ? ONE : conj_if(flags & CONJUGATE_ALONG, *element(LINES(matrix), i, i));
     sum = scale_add(flags & REAL_DIAGONAL ? real_part(d) : d, conj_if(flags & CONJUGATE_X, VECTOR(x, matrix)[i * x_layout.z]), sum);
   }
@@ -230,6 +233,13 @@ __kernel GROUP(ITEMS) void conclude(PRODUCT_ARGS, PARTS_ARGS, long4 outputs) {
     shared[item] = sum.whole;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int d = 1; down == 0 && d < downs; d++) sum.whole += shared[item + (d << shift)];
+#else
+    if (!(flags & DIAGONALS)) {
+      __global scalar *to = VECTOR(y, matrix) + i * y_layout.z;
+      const vec old = is_zero(beta) ? (vec)0 : scale_add_vec(beta, get(to, y_layout.z, (int2)(0, count)), (vec)0);
+      put(to, y_layout.z, (int2)(0, count), scale_add_vec(alpha, sum.whole, old));
+      continue;
+    }
 #endif
     for (int k = 0; down == 0 && k < count; k++) deliver(sum.at[PACK > 1 ? k : 0], i + k, matrix, PRODUCT);
   }
@@ -294,6 +304,7 @@ INLINE void update_block(bool inner, lines a, __global const scalar *x, long x_s
   if (flags & TWO_TERMS) get_block(inner, of_x, x, x_stride, t, left, flip_x != mirror);
   UNROLL for (int r = 0; r < ROWS; r++) UNROLL for (int v = 0; v < EACH; v++) {
     const long i = top + t.down + r * t.downs;
+    if (PACK > 1 && i >= t.last) break;
     const int at = (t.lane + v * t.lanes) * PACK;
     vec sum = times_add(w->by_y[r], of_y[v], s[r][v]);
     if (flags & TWO_TERMS) sum = times_add(w->by_x[r], of_x[v], sum);

@@ -62,7 +62,7 @@ var Trsm = suite("trsm", func(t Type, p Params) int {
 })
 
 func suite(name string, localBytes func(Type, Params) int) *Family {
-	return &Family{Name: name, Variants: map[string]func(Target, Type, Params) error{
+	return &Family{Name: name, Rules: suiteRules[name], Variants: map[string]func(Target, Type, Params) error{
 		Portable: func(t Target, typ Type, p Params) error { return t.Allows(p["ITEMS"], localBytes(typ, p)) },
 		OneItem:  func(Target, Type, Params) error { return nil },
 	}}

@@ -19,7 +19,8 @@ const (
 //	nc     the widest tile of the CPU variant, in reals
 //	share  the fewest multiplications worth giving to another core
 var Gemm = &Family{
-	Name: "gemm",
+	Name:  "gemm",
+	Rules: gemmRules,
 	Variants: map[string]func(Target, Type, Params) error{
 		GemmPortable: func(t Target, typ Type, p Params) error {
 			return t.Allows(GemmItems(GemmPortable, p), 2*p["BK"]*(p["BM"]+p["BN"]+2*p["RUN"])*typ.Size())

@@ -1,7 +1,5 @@
 package kernels
 
-import "fmt"
-
 // Offload is the family that decides whether a call on Go slices is worth
 // sending to a device. Its variants are routines, of which gemm stands for all
 // of BLAS level 3. Their parameters are the rates from which both times are predicted:
@@ -18,14 +16,10 @@ import "fmt"
 //	PANEL_KB     optional: the transfers of one panel, where panels can overlap
 var Offload = &Family{
 	Name:     "offload",
-	Variants: map[string]func(Target, Type, Params) error{"gemm": offloadRates},
-}
-
-func offloadRates(_ Target, _ Type, p Params) error {
-	for _, name := range []string{"HOST_MFLOPS", "UNIT_MFLOPS", "TILE", "COPY_MBS"} {
-		if p[name] < 1 {
-			return fmt.Errorf("needs a positive %s", name)
-		}
-	}
-	return nil
+	Variants: map[string]func(Target, Type, Params) error{"gemm": func(Target, Type, Params) error { return nil }},
+	Rules: map[string]Rules{"gemm": {Parameters: []Parameter{
+		Between("HOST_MFLOPS", 1, 1<<30), Between("UNIT_MFLOPS", 1, 1<<30), Between("TILE", 1, 1<<12), Between("COPY_MBS", 1, 1<<30),
+		OptionalUpTo("CALL_US", 1<<29), OptionalUpTo("SAVING_US", 1<<29), OptionalUpTo("TRI_MFLOPS", 1<<30),
+		OptionalUpTo("STEP_US", 1<<29), OptionalUpTo("DEPTH", 1<<30), OptionalUpTo("PANEL_KB", 1<<20),
+	}}},
 }

@@ -24,25 +24,29 @@ type Family struct {
 	// Variants maps each name to a function that says why a target cannot run
 	// the variant with these parameters, or returns nil.
 	Variants map[string]func(Target, Type, Params) error
+
+	// Rules holds what each variant assumes of its parameters. Variants' functions may assume it too.
+	// A family without rules cannot be tuned by users.
+	Rules map[string]Rules
 }
 
 // Choice is one row of a tuning table: a variant and its parameters, with the
 // devices, types and shapes that they suit.
 type Choice struct {
 	Variant string `json:"variant"`
-	Match   Match  `json:"match"`
-	Types   []Type `json:"types"` // Empty means all.
-	Min     Bounds `json:"min"`
-	Max     Bounds `json:"max"`
+	Match   Match  `json:"match,omitzero"`
+	Types   []Type `json:"types,omitzero"` // Empty means all.
+	Min     Bounds `json:"min,omitzero"`
+	Max     Bounds `json:"max,omitzero"`
 	Params  Params `json:"params"`
 }
 
 // Match selects devices. An empty field matches any.
 type Match struct {
-	Device string `json:"device"`
-	Arch   string `json:"arch"`
-	Vendor string `json:"vendor"`
-	Kind   Kind   `json:"kind"`
+	Device string `json:"device,omitzero"`
+	Arch   string `json:"arch,omitzero"`
+	Vendor string `json:"vendor,omitzero"`
+	Kind   Kind   `json:"kind,omitzero"`
 }
 
 // Shape is the size of a job: Batch products of M×K by K×N, or Batch transforms
@@ -51,12 +55,12 @@ type Shape struct{ M, N, K, Batch int }
 
 // Bounds limit a [Shape] from one side, inclusively. Zero is no limit.
 type Bounds struct {
-	M       float64 `json:"m"`
-	N       float64 `json:"n"`
-	K       float64 `json:"k"`
-	Batch   float64 `json:"batch"`
-	Outputs float64 `json:"outputs"` // M·N·Batch
-	Work    float64 `json:"work"`    // M·N·K·Batch
+	M       float64 `json:"m,omitzero"`
+	N       float64 `json:"n,omitzero"`
+	K       float64 `json:"k,omitzero"`
+	Batch   float64 `json:"batch,omitzero"`
+	Outputs float64 `json:"outputs,omitzero"` // M·N·Batch
+	Work    float64 `json:"work,omitzero"`    // M·N·K·Batch
 }
 
 // Covers reports whether s lies within the bounds of c.
@@ -94,6 +98,9 @@ func (m Match) rank(t Target) int {
 	}
 	return rank
 }
+
+// Suits reports whether m selects t.
+func (m Match) Suits(t Target) bool { return m.rank(t) != otherDevice }
 
 // ParseTable reads a tuning table.
 func ParseTable(data []byte) ([]Choice, error) {
@@ -133,7 +140,7 @@ func (f *Family) Choices(t Target, typ Type, first []Choice, force string) ([]Ch
 	var choices []Choice
 	reason := fmt.Errorf("has no parameters for %v", typ)
 	for _, c := range slices.Concat(first, table) {
-		wanted := c.Variant == force || force == "" && c.Match.rank(t) != otherDevice
+		wanted := c.Variant == force || force == "" && c.Match.Suits(t)
 		if !wanted || len(c.Types) > 0 && !slices.Contains(c.Types, typ) {
 			continue
 		}

@@ -84,6 +84,9 @@ func TypeOf[T Element]() Type {
 // String returns the type's name in Go.
 func (t Type) String() string { return types[t].name }
 
+// MarshalText writes the type's name in Go.
+func (t Type) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
+
 // UnmarshalText reads a type's name in Go.
 func (t *Type) UnmarshalText(text []byte) error {
 	for i, known := range types {

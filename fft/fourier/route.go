@@ -71,7 +71,7 @@ func (r *router) choose(use *dropin.Use) *dropin.Route {
 	if use != nil && use.Mode != "" {
 		mode = dropin.ResolveMode(use.Mode)
 	}
-	if r.length == 0 || mode == dropin.Never || mode == dropin.Auto && r.steps < leastSteps() {
+	if r.length == 0 || mode == dropin.Never || use == nil && mode == dropin.Auto && r.steps < leastSteps() {
 		return nil
 	}
 	var d *device.Device
@@ -109,11 +109,16 @@ func (r *router) gains(dev *engine.Device) bool {
 // leastSteps is the least work that any device gains on, so that a program with only short transforms opens none.
 var leastSteps = sync.OnceValue(func() float64 {
 	least := math.Inf(1)
-	rows, _ := kernel.Offload.Table()
-	for _, row := range rows {
-		least = min(least, float64(row.Params["CALL_US"])*picosPerMicro/float64(row.Params["STEP_PS"]))
+	shipped, _ := kernel.Offload.Table()
+	// A user's row may take either parameter from a shipped one, so the bound pairs the extremes of all rows.
+	step := 1
+	for _, row := range append(shipped, engine.TunedForAnyDevice(kernel.Offload)...) {
+		if call := row.Params["CALL_US"]; call > 0 {
+			least = min(least, float64(call)*picosPerMicro)
+		}
+		step = max(step, row.Params["STEP_PS"])
 	}
-	return least
+	return least / float64(step)
 })
 
 // ownDevice serves when clnum.Use is not in force. It is nil if CLNUM_DEVICE names none.

@@ -21,6 +21,7 @@ type Config struct {
 
 	Variants map[string]string           // The variant forced on each named family.
 	Tuning   map[string][]kernels.Choice // Rows that come before a family's shipped table.
+	Untuned  bool                        // The user's tuning file is not read.
 
 	// Pose changes what the device claims to be. Launches and allocations are
 	// held to the claim, so a test can stand one device in for another.
@@ -36,6 +37,7 @@ type Counters struct {
 type Device struct {
 	*core
 	config  Config
+	tuned   map[string][]kernels.Choice // From the user's tuning file.
 	stream  *Stream
 	utility *Stream
 	memos   sync.Map
@@ -131,6 +133,7 @@ func (d *Device) start() (err error) {
 	if d.config.Pose != nil {
 		d.config.Pose(&d.Target)
 	}
+	d.loadTuning()
 	d.pool = newPool(d.Hardware)
 	d.staging = newStaging()
 	if d.stream, err = d.NewStream(); err != nil {

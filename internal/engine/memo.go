@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -44,6 +45,6 @@ func (d *Device) Choices(f *kernels.Family, t kernels.Type) ([]kernels.Choice, e
 		typ    kernels.Type
 	}
 	return Memo(d, key{f, t}, func() ([]kernels.Choice, error) {
-		return f.Choices(d.Target, t, d.config.Tuning[f.Name], d.config.Variants[f.Name])
+		return f.Choices(d.Target, t, slices.Concat(d.config.Tuning[f.Name], d.tuned[f.Name]), d.config.Variants[f.Name])
 	})
 }

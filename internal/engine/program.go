@@ -16,17 +16,26 @@ const (
 	cacheLimit   = 256 << 20
 )
 
-func programCache() diskcache.Cache {
-	dir := os.Getenv("CLNUM_CACHE")
-	if dir == "off" {
-		return diskcache.Cache{}
-	}
-	if dir == "" {
+// cacheFolder returns the folder for compiled programs and tuning results, or "" if there is none.
+func cacheFolder() string {
+	switch dir := os.Getenv("CLNUM_CACHE"); dir {
+	case "off":
+		return ""
+	case "":
 		base, err := os.UserCacheDir()
 		if err != nil {
-			return diskcache.Cache{}
+			return ""
 		}
-		dir = filepath.Join(base, "clnum")
+		return filepath.Join(base, "clnum")
+	default:
+		return dir
+	}
+}
+
+func programCache() diskcache.Cache {
+	dir := cacheFolder()
+	if dir == "" {
+		return diskcache.Cache{}
 	}
 	return diskcache.Cache{Dir: filepath.Join(dir, "programs"), Limit: cacheLimit}
 }

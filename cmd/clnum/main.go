@@ -22,6 +22,7 @@ var commands = []command{
 	{"devices", "list the hardware, and say why any is missing", defineDevices},
 	{"check", "compare every routine with its reference", defineCheck},
 	{"bench", "time routines beside gonum and other libraries", defineBench},
+	{"tune", "search for the parameters that are fastest on a device, and keep them", defineTune},
 }
 
 const (

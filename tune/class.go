@@ -1,0 +1,66 @@
+package tune
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/clnum/clnum/kernels"
+)
+
+// class is some shapes of a family, in one type, that share a row. A family's classes do not overlap.
+type class struct {
+	family   *kernels.Family
+	typ      kernels.Type
+	name     string  // Empty if the family has one class.
+	weight   float64 // How much users stand to gain, which sets its share of the time.
+	min, max kernels.Bounds
+
+	cases  []timed  // The first is the most typical.
+	ragged []string // Cases with edges everywhere, which are only checked.
+
+	// measure, if set, gives the one candidate, by changing a copy of the incumbent's parameters.
+	measure func(*meter, kernels.Params)
+}
+
+// timed is a case, and the shape by which its row is looked up.
+type timed struct {
+	name  string
+	shape kernels.Shape
+}
+
+func (c *class) String() string {
+	return strings.TrimSpace(fmt.Sprint(c.family.Name, " ", c.typ, " ", c.name))
+}
+
+// row returns the class's row with the variant and parameters of another. It spells out optional parameters, since
+// one that a file's row lacks is taken from the shipped table.
+func (c *class) row(t kernels.Target, like kernels.Choice) kernels.Choice {
+	params := kernels.Params{}
+	for _, p := range c.family.Rules[like.Variant].Parameters {
+		params[p.Name] = 0
+	}
+	maps.Copy(params, like.Params)
+	return kernels.Choice{
+		Variant: like.Variant, Match: kernels.Match{Device: t.Name}, Types: []kernels.Type{c.typ}, Min: c.min, Max: c.max, Params: params,
+	}
+}
+
+// narrow keeps the class to the shapes that a row covers.
+func (c *class) narrow(to kernels.Choice) {
+	c.min = combine(c.min, to.Min, func(a, b float64) float64 { return max(a, b) })
+	c.max = combine(c.max, to.Max, func(a, b float64) float64 {
+		if a == 0 || b == 0 { // No limit.
+			return max(a, b)
+		}
+		return min(a, b)
+	})
+	c.cases = slices.DeleteFunc(slices.Clone(c.cases), func(k timed) bool { return !to.Covers(k.shape) })
+}
+
+func combine(a, b kernels.Bounds, f func(a, b float64) float64) kernels.Bounds {
+	return kernels.Bounds{
+		M: f(a.M, b.M), N: f(a.N, b.N), K: f(a.K, b.K), Batch: f(a.Batch, b.Batch), Outputs: f(a.Outputs, b.Outputs), Work: f(a.Work, b.Work),
+	}
+}

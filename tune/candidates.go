@@ -118,7 +118,7 @@ func nearValues(_ kernels.Parameter, v int) []int {
 }
 
 // after returns the centre with some moves made. If that breaks a relation, such as that one parameter is a multiple
-// of another, it makes the least change to one other parameter that mends it.
+// of another, it makes the least change to one parameter that mends it.
 func (n neighbourhood) after(moves ...move) (kernels.Choice, bool) {
 	row := n.centre
 	row.Params = maps.Clone(row.Params)
@@ -128,16 +128,18 @@ func (n neighbourhood) after(moves ...move) (kernels.Choice, bool) {
 	if n.valid(row) {
 		return row, true
 	}
+	const rounding = 1.1 // The most that a move itself may change.
 	var mend move
 	least := 2.0 // As a ratio. A greater change is another candidate, not a repair.
 	for _, p := range n.parameters("") {
 		now := row.Params[p.Name]
-		if now == 0 || slices.ContainsFunc(moves, func(m move) bool { return m.name == p.Name }) {
+		if now == 0 {
 			continue
 		}
+		moved := slices.ContainsFunc(moves, func(m move) bool { return m.name == p.Name })
 		for _, v := range mendingValues(now) {
 			change := float64(max(v, now)) / float64(min(v, now))
-			if row.Params[p.Name] = v; change <= least && p.Allows(v) && n.valid(row) {
+			if row.Params[p.Name] = v; change <= least && (!moved || change <= rounding) && p.Allows(v) && n.valid(row) {
 				mend, least = move{p.Name, v}, change
 			}
 		}

@@ -13,7 +13,7 @@ import (
 
 // The terms on which a candidate replaces the incumbent. Ratios are of its speed to the incumbent's.
 const (
-	hopeless   = 0.8  // In one timing of any case, this ends the first look.
+	hopeless   = 0.8  // In two timings of any case, this ends the first look.
 	leastGain  = 1.03 // Over a class's cases.
 	worstCase  = 0.93 // No case may lose more, since it stands for many shapes.
 	rounds     = 5    // Of the second look.
@@ -36,6 +36,9 @@ func (t *tuner) contest(ctx context.Context, s *search, row kernels.Choice) (gai
 	var ratios []float64
 	for _, c := range s.cases {
 		ratio, err := t.ratio(ctx, s, c.name, candidate, false)
+		if err == nil && ratio < hopeless { // A second timing costs far less than the build that noise would waste.
+			ratio, err = t.ratio(ctx, s, c.name, candidate, true)
+		}
 		if err != nil || ratio < hopeless {
 			return ratio, false, err
 		}

@@ -69,18 +69,30 @@ func (s tuningSession) afterFirstCall(name string, where tune.Where, do func(tri
 	if err != nil {
 		return err
 	}
+	if p.onDevice == nil {
+		s.route(p, [...]clnum.Mode{tune.AsRouted: clnum.Auto, tune.OnHost: clnum.Never, tune.OnDevice: clnum.Always}[where])
+	}
 	t := s.runner.arena.trial(p)
 	sub, err := newSubject(s.dev, p, t.operands, t.result)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, sub.close()) }()
-	if p.onDevice == nil { // The subject goes by CLNUM_OFFLOAD.
-		mode := [...]clnum.Mode{tune.AsRouted: clnum.Auto, tune.OnHost: clnum.Never, tune.OnDevice: clnum.Always}[where]
-		defer clnum.Use(s.dev, clnum.Offload(mode))()
-	}
 	if _, err := sub.round(1); err != nil {
 		return err
 	}
 	return do(t, sub)
+}
+
+// route makes a call on Go slices go by mode and not by CLNUM_OFFLOAD. A call is bound to the BLAS that is installed
+// when it is readied, and closing its subject undoes every clnum.Use since it was made.
+func (s tuningSession) route(p *problem, mode clnum.Mode) {
+	ready := p.gonum
+	if p.dropIn != nil {
+		ready = p.dropIn
+	}
+	p.dropIn = func(operands data) func() {
+		clnum.Use(s.dev, clnum.Offload(mode))
+		return ready(operands)
+	}
 }

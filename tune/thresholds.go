@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/kernels"
@@ -21,7 +22,7 @@ type meter struct {
 	units int // The device's.
 }
 
-// micros returns the time of a case in microseconds, the median of a few.
+// micros returns the time of a case in microseconds: of a few timings the least on the host, and the median on the device.
 func (m *meter) micros(name string, where Where) float64 {
 	times := []float64{1, 1, 1}
 	for i := range times {
@@ -32,6 +33,9 @@ func (m *meter) micros(name string, where Where) float64 {
 		if times[i] = sample.Seconds * 1e6; err != nil {
 			m.err = fmt.Errorf("%s: %w", name, err)
 		}
+	}
+	if where == OnHost {
+		return slices.Min(times)
 	}
 	return median(times)
 }

@@ -49,10 +49,11 @@ func defineTune(flags *flag.FlagSet) func(console) error {
 		info := runner.Info()
 		fmt.Fprintf(con.out, "%-9s %s (%s, %d units) %s\n", "device", info.Name, info.Kind, info.ComputeUnits, info.Driver)
 
-		// The first signal ends the search in good order, which may wait for a build. A second ends the process.
+		// The first signal ends the search in good order, which may wait for a build. A later one ends the process,
+		// but not an echo of the first: timeout signals both a process and its group.
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		context.AfterFunc(ctx, stop)
+		context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 		return runTuner(ctx, con, runner.ForTuning(), opts)
 	}
 }

@@ -16,6 +16,9 @@ type Rules struct {
 	Types      []Type      // Nil means the four of [Scalar].
 	Parameters []Parameter // Those that matter most to speed come first.
 
+	// LeastDepth is the least k at which the variant keeps its error bound. A user's row covers no less.
+	LeastDepth float64
+
 	// Relations, if set, says how parameters disagree. It is called only when each has an allowed value.
 	Relations func(Type, Params) error
 }

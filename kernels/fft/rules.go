@@ -18,7 +18,7 @@ func init() {
 		}},
 		"lanes": {Types: types, Parameters: []kernels.Parameter{
 			between("RUN_KIB", 4, 1<<20), radix, between("LEAF_KIB", 4, 1<<20), between("TILE_KIB", 4, 1<<20), between("LAST", 4, 1<<20),
-			chunk, between("STREAM_KIB", 4, 1<<20).Pin(), sweep,
+			chunk, sweep,
 		}},
 	}
 	Offload.Rules = map[string]kernels.Rules{"fourier": {

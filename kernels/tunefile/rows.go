@@ -118,6 +118,7 @@ func usable(f *kernels.Family, t kernels.Target, text json.RawMessage) (rows []k
 	if !row.Match.Suits(t) {
 		return nil, errors.New(`its "match" is for another device`)
 	}
+	row.Min.K = max(row.Min.K, rules.LeastDepth)
 	types := row.Types
 	if len(types) == 0 {
 		types = rules.ElementTypes()

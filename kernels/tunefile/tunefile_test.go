@@ -45,6 +45,7 @@ func TestShippedRowsKeepTheRules(t *testing.T) {
 			if len(types) == 0 {
 				types = rules.ElementTypes()
 			}
+			assert.GreaterOrEqual(t, row.Min.K, rules.LeastDepth, "%s row %d", f.Name, i+1)
 			for _, typ := range types {
 				assert.NoError(t, rules.Check(typ, row.Params), "%s row %d, for %v", f.Name, i+1, typ)
 			}
@@ -101,6 +102,15 @@ func TestMissingParametersComeFromTheShippedRow(t *testing.T) {
 		shipped[0].Params["KC"] = 128
 		assert.Equal(t, shipped[0].Params, row.Params)
 	}
+}
+
+func TestRowCoversOnlyShapesThatKeepTheErrorBound(t *testing.T) {
+	file, err := read(t, strings.Replace(withRows("gemm", `{"variant": "half"}`), processor.Name, card.Name, 1))
+	require.NoError(t, err)
+	tables, problems := file.Tables(card)
+	require.Empty(t, problems)
+	assert.False(t, tables["gemm"][0].Covers(kernels.Shape{M: 512, N: 512, K: 1, Batch: 1}))
+	assert.True(t, tables["gemm"][0].Covers(kernels.Shape{M: 512, N: 512, K: 64, Batch: 1}))
 }
 
 func TestDamagedFile(t *testing.T) {

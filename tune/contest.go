@@ -16,7 +16,7 @@ const (
 	hopeless   = 0.8  // In two timings of any case, this ends the first look.
 	leastGain  = 1.03 // Over a class's cases.
 	worstCase  = 0.93 // No case may lose more, since it stands for many shapes.
-	rounds     = 5    // Of the second look.
+	rounds     = 5    // Of a rematch.
 	lostRounds = 1    // The most that noise excuses.
 )
 
@@ -47,23 +47,24 @@ func (t *tuner) contest(ctx context.Context, s *search, row kernels.Choice) (gai
 	if gain = stat.GeometricMean(ratios, nil); gain < leastGain {
 		return gain, false, nil
 	}
-	if ratios, won, err = t.rematch(ctx, s, candidate); err != nil {
+	if gain, won, err = t.rematch(ctx, s, candidate); !won {
+		return gain, false, err
+	}
+	if err := t.verify(ctx, s, row, candidate); err != nil {
 		return 0, false, err
 	}
-	if gain = stat.GeometricMean(ratios, nil); !won || gain < leastGain || slices.Min(ratios) < worstCase {
-		return gain, false, nil
-	}
-	return gain, true, t.verify(ctx, s, row, candidate)
+	// Among hundreds of candidates, some that gain nothing win once on a busy machine.
+	return t.rematch(ctx, s, candidate)
 }
 
-// rematch times the two by turns, so that a change in the machine's load meets both. It returns each case's median
-// ratio, and whether the candidate won enough rounds.
-func (t *tuner) rematch(ctx context.Context, s *search, candidate Session) (medians []float64, won bool, err error) {
+// rematch times the two by turns, so that a change in the machine's load meets both. The gain is over each case's
+// median ratio.
+func (t *tuner) rematch(ctx context.Context, s *search, candidate Session) (gain float64, won bool, err error) {
 	byCase, lost := make([][]float64, len(s.cases)), 0
 	for round := 0; round < rounds && lost <= lostRounds; round++ {
 		ratios, err := t.round(ctx, s, candidate, round%2 == 0)
 		if err != nil {
-			return nil, false, err
+			return 0, false, err
 		}
 		for i, ratio := range ratios {
 			byCase[i] = append(byCase[i], ratio)
@@ -72,10 +73,12 @@ func (t *tuner) rematch(ctx context.Context, s *search, candidate Session) (medi
 			lost++
 		}
 	}
+	var medians []float64
 	for _, ratios := range byCase {
 		medians = append(medians, median(ratios))
 	}
-	return medians, lost <= lostRounds, nil
+	gain = stat.GeometricMean(medians, nil)
+	return gain, lost <= lostRounds && gain >= leastGain && slices.Min(medians) >= worstCase, nil
 }
 
 func median(values []float64) float64 {

@@ -112,6 +112,13 @@ func TestLuckIsNotKept(t *testing.T) {
 			}
 			return 1
 		},
+		"fast only in one rematch": func(name string, p kernels.Params) float64 {
+			key := fmt.Sprint(p, name)
+			if timings[key]++; timings[key] <= 1+rounds && p["NV"] != 2 {
+				return 0.5
+			}
+			return 1
+		},
 		"at the cost of one case": func(name string, p kernels.Params) float64 {
 			switch {
 			case p["NV"] == 2:

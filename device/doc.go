@@ -18,5 +18,6 @@
 // # Environment
 //
 // CLNUM_DEVICE selects a device as [Select] does. CLNUM_CACHE is the folder for
-// compiled kernels, by default clnum under [os.UserCacheDir]; "off" disables it.
+// compiled kernels and tuning results, by default clnum under [os.UserCacheDir];
+// "off" disables it. CLNUM_TUNING=off ignores those results.
 package device

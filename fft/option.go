@@ -14,7 +14,7 @@ type Complex interface{ complex64 | complex128 }
 // Real is the set of real element types.
 type Real interface{ float32 | float64 }
 
-// Option changes what a plan computes.
+// Option changes what a plan computes. A nil Option changes nothing.
 type Option func(*options)
 
 type options struct {
@@ -62,7 +62,9 @@ func readOptions(shape []int, opts []Option) (o options, err error) {
 		o.axes = append(o.axes, axis)
 	}
 	for _, opt := range opts {
-		opt(&o)
+		if opt != nil {
+			opt(&o)
+		}
 	}
 	if o.scaling < Unscaled || o.scaling > Orthonormal {
 		return o, fmt.Errorf("there is no scaling %d", o.scaling)

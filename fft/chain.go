@@ -1,9 +1,6 @@
 package fft
 
-import (
-	"github.com/clnum/clnum/internal/dft"
-	kernel "github.com/clnum/clnum/kernels/fft"
-)
+import kernel "github.com/clnum/clnum/kernels/fft"
 
 // chain returns the passes that do the job with v.
 //
@@ -12,12 +9,19 @@ func (j job) chain(v kernel.Variant) []link {
 	if j.overlapAdd {
 		return []link{j.sweep(kernel.OverlapAdd)}
 	}
-	if whole := j.whole(); kernel.PassedLength(j.Length()) == j.Length() && v.Takes(&whole.Pass) {
+	smooth := kernel.PassedLength(j.Length()) == j.Length()
+	if whole := j.whole(); smooth && v.Takes(&whole.Pass) {
 		return []link{whole}
+	}
+	switch bare := !j.filtered() && j.window == nil && !j.in.Bounded() && !j.out.Bounded(); {
+	case smooth && bare && j.Kind != kernel.Complex && !j.Halved():
+		return j.oddChain(v)
+	case smooth && j.Kind == kernel.Type1 && j.Length()%2 == 0:
+		return j.foldedChain(v)
 	}
 	var links []link
 	middle := j.scratch(staged, j.Length())
-	inner := job{Transform: kernel.Transform{Points: j.Length()}, rank: j.rank, axis: j.axis, shape: j.shape, scale: 1}
+	inner := j.inner()
 	plain := func(to, from side) {
 		inner.in, inner.out, inner.inPlace = from, to, from.store == to.store || j.inPlace && to.store != staged && from.store != staged
 		links = append(links, inner.plain(v, j.spare(&inner))...)
@@ -43,6 +47,11 @@ func (j job) chain(v kernel.Variant) []link {
 	plain(middle, from)
 	j.in, j.filter, j.window = middle, side{}, nil
 	return append(links, j.sweep(kernel.Store))
+}
+
+// inner returns the complex transform within j, with no sides.
+func (j *job) inner() job {
+	return job{Transform: kernel.Transform{Points: j.Length()}, rank: j.rank, axis: j.axis, shape: j.shape, scale: 1}
 }
 
 // isAligned reports whether every signal in d is real, and lies as a complex one of half the length would.
@@ -78,6 +87,13 @@ func (j *job) scratch(s store, length int) side {
 	shape := j.shape
 	shape[j.axis] = length
 	return dense(s, shape, j.out.order(j.rank))
+}
+
+// realScratch is scratch for real signals.
+func (j *job) realScratch(s store, points int) side {
+	d := j.scratch(s, points).with(kernel.Samples)
+	d.size = (d.size + 1) / 2
+	return d
 }
 
 // spare returns where the passes of a transform within j may keep partial results. Memory that the job already has is
@@ -155,12 +171,7 @@ func (j job) split(v kernel.Variant, buffers [2]side) (links []link) {
 			from = buffers[i%2]
 			pass.out, pass.scale = from.with(kernel.Twiddle), 1
 		}
-		l := pass.link(s)
-		if s.left > 1 {
-			roots := dft.Circle(radix * s.left)
-			l.tables[outTable], l.RootShift = tableKey{kind: splitRoots, roots: roots}, dft.SplitShift(roots.Count)
-		}
-		links, done = append(links, l), done*radix
+		links, done = append(links, pass.link(s)), done*radix
 	}
 	return links
 }

@@ -37,6 +37,7 @@ type side struct {
 	store   store
 	offset  int
 	strides perAxis
+	fold    kernel.Fold
 	size    int // For scratch memory, the complex elements that the store must hold.
 }
 

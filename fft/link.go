@@ -26,8 +26,8 @@ type link struct {
 	window   []float64
 	loops    []dimension // The batch dimensions that are beyond the kernel, and take a launch each.
 
-	sweep bool // It does only this task, and no transform.
-	task  kernel.Task
+	sweep bool // It does only its chore, and no transform.
+	chore kernel.Chore
 }
 
 // dimension is a batch dimension of a pass. slide is what each step along it adds to a signal's index.
@@ -42,8 +42,14 @@ func (j *job) whole() link { return j.withSteps(allRoots) }
 // sweep returns the pass that does one of the job's steps alone.
 func (j *job) sweep(task kernel.Task) link {
 	l := j.withSteps(splitRoots)
-	l.sweep, l.task, l.RootShift = true, task, dft.SplitShift(j.Length()+1)
+	l.sweep, l.chore, l.RootShift = true, kernel.Chore{Task: task, Fold: j.in.fold}, dft.SplitShift(j.Length()+1)
 	return l
+}
+
+// copying returns the sweep that copies the job's real points. If the job is orthonormal, it weighs the first by √2.
+func (j job) copying(to, from side) link {
+	j.Kind, j.in, j.out, j.scale = kernel.Complex, from.with(kernel.Samples), to.with(kernel.Samples), 1
+	return j.sweep(kernel.Copy)
 }
 
 func (j *job) withSteps(kind tableKind) link {
@@ -75,6 +81,12 @@ func (j *job) link(s stage) link {
 	case kernel.Weigh:
 		dims[0].slide = 1
 	}
+	return j.linkOver(s, s.done*s.left*in, s.done*out, dims...)
+}
+
+// linkOver returns the pass for a stage whose elements lie in and out apart, and whose signals lie along dims and the
+// job's batch axes.
+func (j *job) linkOver(s stage, in, out int, dims ...dimension) link {
 	bounded := j.in.Bounded() || j.out.Bounded()
 	for axis, extent := range j.shape[:j.rank] {
 		d := dimension{count: extent, in: j.in.strides[axis], out: j.out.strides[axis], filter: j.filter.strides[axis]}
@@ -89,8 +101,8 @@ func (j *job) link(s stage) link {
 	l := link{from: j.in, to: j.out, Pass: kernel.Pass{
 		Transform: kernel.Transform{Points: s.radix}, Scale: j.scale,
 		Span: s.done * s.left, Slide: j.slide, Origin: j.origin, IndexDim: -1, Counts: [...]int{1, 1, 1, 1},
-		In:     kernel.End{Access: j.in.Access, Offset: j.in.offset, Stride: s.done * s.left * in},
-		Out:    kernel.End{Access: j.out.Access, Offset: j.out.offset, Stride: s.done * out},
+		In:     kernel.End{Access: j.in.Access, Offset: j.in.offset, Stride: in},
+		Out:    kernel.End{Access: j.out.Access, Offset: j.out.offset, Stride: out},
 		Filter: kernel.End{Access: j.filter.Access, Offset: j.filter.offset, Stride: j.filter.strides[j.axis]},
 	}}
 	if dims = simplify(dims); len(dims) > kernel.BatchDims {
@@ -101,6 +113,10 @@ func (j *job) link(s stage) link {
 		if d.slide != 0 {
 			l.IndexDim, l.Slide = i, d.slide
 		}
+	}
+	if j.out.Step == kernel.Twiddle {
+		roots := dft.Circle(s.radix * s.left)
+		l.tables[outTable], l.RootShift = tableKey{kind: splitRoots, roots: roots}, dft.SplitShift(roots.Count)
 	}
 	return l
 }

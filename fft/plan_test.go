@@ -87,40 +87,32 @@ func tuned(variant string, params kernels.Params) device.Option {
 	})
 }
 
-// Tiny limits reach, with little data, the chains of three and four passes and the chunks of huge transforms.
 func TestManyPassesAndChunks(t *testing.T) {
-	for variant, params := range map[string]kernels.Params{
-		"general": {"RADIX": 4, "LONGEST": 32, "ACROSS": 32, "ITEMS": 8, "CHUNK_KIB": 64},
-		"lanes":   {"RADIX": 4, "TILE_KIB": 4, "LEAF_KIB": 4, "RUN_KIB": 16, "LAST": 8, "CHUNK_KIB": 32, "SWEEP": 50},
-	} {
-		t.Run(variant, func(t *testing.T) {
-			d := devtest.OpenCL(t, tuned(variant, params))
-			for _, n := range []int{64, 101, 1000, 1031, 2048, 17 * 1024, 1 << 16} {
-				for _, inPlace := range []bool{false, true} {
-					batch := max(1, 20000/n)
-					try[complex64](t, d, trial{shape: []int{batch, n}, axes: []int{1}, inPlace: inPlace})
-					if batch > 1 {
-						try[complex64](t, d, trial{shape: []int{3, n, 3}, axes: []int{1, 2}, inPlace: inPlace, inverse: true})
-					}
+	eachTinyVariant(t, func(t *testing.T, d *device.Device) {
+		for _, n := range []int{64, 101, 1000, 1031, 2048, 17 * 1024, 1 << 16} {
+			for _, inPlace := range []bool{false, true} {
+				batch := max(1, 20000/n)
+				try[complex64](t, d, trial{shape: []int{batch, n}, axes: []int{1}, inPlace: inPlace})
+				if batch > 1 {
+					try[complex64](t, d, trial{shape: []int{3, n, 3}, axes: []int{1, 2}, inPlace: inPlace, inverse: true})
 				}
 			}
-			for _, n := range []int{130, 202, 675, 2400} {
-				tryAll[float32, complex64](t, d, trial{shape: []int{13, n}, axes: []int{1}, inPlace: true})
-				tryAll[float32, complex64](t, d, trial{shape: []int{n, 2}, axes: []int{0}})
-				tryTrig[float32](t, d, fft.DCT2, trial{shape: []int{9, n, 3}, axes: []int{1}, src: layout{Pad: 1}})
-				tryTrig[float32](t, d, fft.DCT3, trial{shape: []int{9, n, 3}, axes: []int{1}, inPlace: true})
-				tryTrig[float32](t, d, fft.DST4, trial{shape: []int{9, n}, axes: []int{1}, dst: layout{Pad: 1}})
-				tryRealInPlace[float32, complex64](t, d, []int{13, n}, 1)
-			}
-			for _, c := range convolutions {
-				tryConvolution[float32](t, d, c)
-				tryConvolution[complex64](t, d, c)
-			}
-			tryShortTime[float32, complex64](t, d, frames{trial{shape: []int{20000}}, 128, 50, fft.Full})
-			try[complex64](t, d, trial{shape: []int{2, 2, 2, 2, 2, 64}, axes: []int{5}, src: layout{Order: []int{5, 0, 2, 4, 1, 3}}})
-			require.Equal(t, variant, devtest.LastVariant(d.Stream()))
-		})
-	}
+		}
+		for _, n := range []int{130, 202, 675, 2400} {
+			tryAll[float32, complex64](t, d, trial{shape: []int{13, n}, axes: []int{1}, inPlace: true})
+			tryAll[float32, complex64](t, d, trial{shape: []int{n, 2}, axes: []int{0}})
+			tryTrig[float32](t, d, fft.DCT2, trial{shape: []int{9, n, 3}, axes: []int{1}, src: layout{Pad: 1}})
+			tryTrig[float32](t, d, fft.DCT3, trial{shape: []int{9, n, 3}, axes: []int{1}, inPlace: true})
+			tryTrig[float32](t, d, fft.DST4, trial{shape: []int{9, n}, axes: []int{1}, dst: layout{Pad: 1}})
+			tryRealInPlace[float32, complex64](t, d, []int{13, n}, 1)
+		}
+		for _, c := range convolutions {
+			tryConvolution[float32](t, d, c)
+			tryConvolution[complex64](t, d, c)
+		}
+		tryShortTime[float32, complex64](t, d, frames{trial{shape: []int{20000}}, 128, 50, fft.Full})
+		try[complex64](t, d, trial{shape: []int{2, 2, 2, 2, 2, 64}, axes: []int{5}, src: layout{Order: []int{5, 0, 2, 4, 1, 3}}})
+	})
 }
 
 func TestRegisterParameters(t *testing.T) {
@@ -219,6 +211,13 @@ func TestAllAxesByDefault(t *testing.T) {
 		require.NoError(t, plan.Forward(s, a, a))
 		requireClose(t, transformed(scalars.Widen(x), shape, []int{0, 1, 2}, false), devtest.Download(t, s, a), bound[complex64](60))
 	})
+}
+
+func TestNilOptionChangesNothing(t *testing.T) {
+	s := devtest.Open(t, device.Select("host")).Stream()
+	a := devtest.Upload(t, s, []complex64{1, 2, 3, 5}, 2, 2)
+	require.NoError(t, fft.Forward(s, a, a, nil, fft.Axes(1), nil))
+	require.Equal(t, []complex64{3, -1, 8, -2}, devtest.Download(t, s, a))
 }
 
 func TestEmptyBatch(t *testing.T) {

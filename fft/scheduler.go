@@ -103,7 +103,7 @@ func (p *scheduler) leg(j job, v kernel.Variant, repeats, axis int) (leg, error)
 // build makes the kernel and the tables of a link.
 func (p *scheduler) build(l link, v kernel.Variant) (launch, error) {
 	if l.sweep {
-		return newLaunch(&p.tables, l, new(v.Sweep(&l.Pass, l.task)))
+		return newLaunch(&p.tables, l, new(v.Sweep(&l.Pass, l.chore)))
 	}
 	k, err := v.Kernel(&l.Pass)
 	if err != nil {

@@ -23,19 +23,31 @@ typedef struct {
   Index from, to;
   bool bounded, aligned;
   real sign, scale;
+#if FOLDS
+  long fold, last;
+#endif
 } Line;
 
 INLINE Line open_line(const Pass *pass, const End *end, __global const real2 *buffer, long start, long index) {
   const long most = pass->points + 1;
   const Line line = {(__global real *)buffer + start * parts_of(pass, end), end->stride,
                      clamp(end->first - index, end->skip, most), clamp(end->limit - index, 0L, most),
-                     end->bounded, end->aligned && !end->bounded, end->sign, pass->scale};
+                     end->bounded, end->aligned && !end->bounded, end->sign, pass->scale
+#if FOLDS
+                     , end->fold, end->last
+#endif
+  };
   return line;
 }
 
 INLINE bool has(const Line *line, Index i) { return !line->bounded || (i >= line->from && i < line->to); }
 
-INLINE real read_real(const Line *line, Index i) { return has(line, i) ? line->at[i * line->stride] : 0; }
+INLINE real read_real(const Line *line, Index i) {
+#if FOLDS
+  if (line->fold) return line->at[i * line->stride] + (real)line->fold * line->at[(line->last - i) * line->stride];
+#endif
+  return has(line, i) ? line->at[i * line->stride] : 0;
+}
 
 INLINE void write_real(const Line *line, Index i, real x) {
   if (has(line, i)) line->at[i * line->stride] = x * line->scale;

@@ -9,6 +9,7 @@
 // BATCH_DIMS  how many batch dimensions the kernel follows, 1 to 4
 // LONG_LINES  1 if a signal may be too long for an int, or for a full table of roots
 // HOIST       1 to read tables with NVIDIA's PTX; optional
+// FOLDS       1 if an end may be folded; optional
 
 // Steps. The load conjugates (if its sign says so) before its step. The store conjugates and scales after it.
 #define STEP_NONE 0
@@ -45,6 +46,9 @@ typedef struct {
   int step;
   real sign;
   __global const real2 *table;
+#if FOLDS
+  long fold, last; // real element i loads with fold times element last-i added to it; fold is -1, 0 or 1
+#endif
 } End;
 
 typedef struct {

@@ -9,6 +9,9 @@
 #define TASK_STORE 1       // the step at the store, from plain elements
 #define TASK_FILTER 2      // the step between two transforms, in place
 #define TASK_OVERLAP_ADD 3
+#define TASK_COPY 4        // real points as they load
+#define TASK_LOAD_ODD 5    // the step at the load, into the real sequence of odd.cl
+#define TASK_STORE_ODD 6   // the step at the store, from the rows of odd.cl
 
 // The sample at position t that best fits the windowed frames which cover it. The frames lie end to end up to the
 // input's limit, and frame f starts at position f·slide.
@@ -24,8 +27,8 @@ INLINE real overlap_add(const Pass *pass, __global const real *frames, long t) {
 }
 
 // Does the task for elements start, start+step, … below end.
-INLINE void sweep(const Pass *pass, int task, __global const real2 *src, __global real2 *dst, Place at, long start,
-                  long end, long step) {
+INLINE void sweep(const Pass *pass, int task, __global const real2 *src, __global real2 *dst, Place at, Rows rows,
+                  long start, long end, long step) {
 #define EACH_ELEMENT(e) for (long e = start; e < end; e += step)
 #define FROM(e) from_pair(src[at.in + (e) * pass->in.stride])
 #define PUT(e, z) dst[at.out + (e) * pass->out.stride] = (real2)((z).re, (z).im)
@@ -43,6 +46,16 @@ INLINE void sweep(const Pass *pass, int task, __global const real2 *src, __globa
       PUT(mirror_of(pass, k), twins.mirror);
       PUT(k, twins.own);
     }
+  } else if (task == TASK_COPY || task == TASK_LOAD_ODD) {
+    const Line in = open_line(pass, &pass->in, src, at.in, at.index), out = open_line(pass, &pass->out, dst, at.out, at.index);
+    EACH_ELEMENT(t) {
+      write_real(&out, t, task == TASK_COPY ? weigh_edge(pass, t == 0, read_real(&in, t), SQRT2) : odd_sample(pass, &in, t));
+    }
+  } else if (task == TASK_STORE_ODD) {
+    EACH_ELEMENT(e) {
+      const Complex z = odd_element(pass, src + at.in, rows, e);
+      store_element(pass, dst, at, e, z, z);
+    }
   } else {
     EACH_ELEMENT(t) {
       const real x = overlap_add(pass, (__global const real *)src + at.in, at.index + t);
@@ -52,18 +65,23 @@ INLINE void sweep(const Pass *pass, int task, __global const real2 *src, __globa
 }
 
 // A CPU spends more on choosing among the steps than on their arithmetic, so the usual ones get a loop of their own.
-#define USUAL(TASK, KIND, IN_STEP, OUT_STEP)                                                           \
-  if (usual && task == TASK && pass.kind == KIND && pass.in.step == IN_STEP && pass.out.step == OUT_STEP) { \
-    Pass known = pass;                                                                                 \
-    known.kind = KIND, known.in.step = IN_STEP, known.out.step = OUT_STEP, known.halved = KIND != KIND_COMPLEX; \
-    known.in.stride = known.out.stride = 1;                                                            \
-    known.in.bounded = known.out.bounded = known.windowed = false;                                     \
-    sweep(&known, TASK, src, dst, at, start, end, 1);                                                  \
-    return;                                                                                            \
+#define USUAL(TASK, KIND, HALVED, IN_STEP, OUT_STEP)                                             \
+  if (usual && task == TASK && pass.kind == KIND && pass.halved == HALVED && pass.in.step == IN_STEP && \
+      pass.out.step == OUT_STEP) {                                                               \
+    Pass known = pass;                                                                           \
+    known.kind = KIND, known.halved = HALVED, known.in.step = IN_STEP, known.out.step = OUT_STEP; \
+    known.in.stride = 1;                                                                         \
+    if (parts_of(&known, &known.out) == 2) known.out.stride = 1;                                 \
+    known.in.bounded = known.out.bounded = known.windowed = false;                               \
+    sweep(&known, TASK, src, dst, at, rows, start, end, 1);                                      \
+    return;                                                                                      \
   }
 
-__kernel void fft(PASS_ARGUMENTS, const long task, const long count, const long slots, const long run, const long across) {
-  const Pass pass = UNPACK_PASS;
+__kernel void fft(PASS_ARGUMENTS, const long task, const long count, const long slots, const long run, const long across,
+                  const long fold, const long last, const long radices, const long radix_bits) {
+  Pass pass = UNPACK_PASS;
+  pass.in.fold = fold, pass.in.last = last;
+  const Rows rows = {radices, radix_bits};
   const long team = get_local_size(0) / (uint)slots, stretch = team * run;
   const uint group = get_group_id(0);
   const uint inner = across ? (pass.signals + slots - 1) / slots : (count + stretch - 1) / stretch;
@@ -73,17 +91,21 @@ __kernel void fft(PASS_ARGUMENTS, const long task, const long count, const long 
   const long start = (across ? group / inner : group % inner) * stretch, end = min(count, start + stretch);
   const Place at = locate(&pass, signal);
 #if LONE
-  const bool usual = pass.in.stride == 1 && pass.out.stride == 1 && !pass.in.bounded && !pass.out.bounded &&
-                     !pass.windowed && (pass.halved || pass.kind == KIND_COMPLEX);
-  USUAL(TASK_FILTER, KIND_COMPLEX, STEP_NONE, STEP_NONE)
-  USUAL(TASK_LOAD, KIND_FOURIER, STEP_BINS, STEP_NONE)
-  USUAL(TASK_STORE, KIND_FOURIER, STEP_NONE, STEP_BINS)
-  USUAL(TASK_LOAD, KIND_TYPE1, STEP_SAMPLES, STEP_NONE)
-  USUAL(TASK_STORE, KIND_TYPE1, STEP_NONE, STEP_BINS)
-  USUAL(TASK_LOAD, KIND_TYPE2, STEP_SAMPLES, STEP_NONE)
-  USUAL(TASK_STORE, KIND_TYPE2, STEP_NONE, STEP_BINS)
-  USUAL(TASK_LOAD, KIND_TYPE2, STEP_BINS, STEP_NONE)
-  USUAL(TASK_STORE, KIND_TYPE2, STEP_NONE, STEP_SAMPLES)
+  const bool usual = pass.in.stride == 1 && (pass.out.stride == 1 || parts_of(&pass, &pass.out) == 1) &&
+                     !pass.in.bounded && !pass.out.bounded && !pass.windowed;
+  USUAL(TASK_FILTER, KIND_COMPLEX, false, STEP_NONE, STEP_NONE)
+  USUAL(TASK_LOAD, KIND_FOURIER, true, STEP_BINS, STEP_NONE)
+  USUAL(TASK_STORE, KIND_FOURIER, true, STEP_NONE, STEP_BINS)
+  USUAL(TASK_LOAD, KIND_TYPE1, true, STEP_SAMPLES, STEP_NONE)
+  USUAL(TASK_STORE, KIND_TYPE1, true, STEP_NONE, STEP_BINS)
+  USUAL(TASK_LOAD, KIND_TYPE2, true, STEP_SAMPLES, STEP_NONE)
+  USUAL(TASK_STORE, KIND_TYPE2, true, STEP_NONE, STEP_BINS)
+  USUAL(TASK_LOAD, KIND_TYPE2, true, STEP_BINS, STEP_NONE)
+  USUAL(TASK_STORE, KIND_TYPE2, true, STEP_NONE, STEP_SAMPLES)
+  USUAL(TASK_COPY, KIND_COMPLEX, false, STEP_SAMPLES, STEP_SAMPLES)
+  USUAL(TASK_LOAD_ODD, KIND_FOURIER, false, STEP_BINS, STEP_SAMPLES)
+  USUAL(TASK_STORE_ODD, KIND_FOURIER, false, STEP_NONE, STEP_BINS)
+  USUAL(TASK_STORE_ODD, KIND_FOURIER, false, STEP_NONE, STEP_SAMPLES)
 #endif
-  sweep(&pass, task, src, dst, at, start + seat.rank, end, team);
+  sweep(&pass, task, src, dst, at, rows, start + seat.rank, end, team);
 }

@@ -2,6 +2,7 @@ package fft
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/clnum/clnum/kernels"
 )
@@ -15,14 +16,36 @@ const (
 	Store
 	Filter
 	OverlapAdd
+	Copy
+	LoadOdd
+	StoreOdd
 )
+
+// Fold says that real element i loads with Sign times element Last-i added to it. Only a sweep can do that.
+type Fold struct{ Sign, Last int }
+
+// Chore is what a sweep needs to know besides its pass.
+type Chore struct {
+	Task    Task
+	Fold    Fold
+	Radices []int // For StoreOdd, the lengths of the passes before it, the longest first.
+}
+
+// extra returns the arguments that carry c to the kernel, but for its task.
+func (c Chore) extra() []int {
+	if c.Radices == nil {
+		return []int{c.Fold.Sign, c.Fold.Last, 0, 0}
+	}
+	width := bits.Len(uint(c.Radices[0]))
+	return []int{c.Fold.Sign, c.Fold.Last, int(packRadices(c.Radices, width)), width}
+}
 
 // Sweep is the kernel of sweep.cl. A variant's ITEMS, if it has one, is the group size. SWEEP is the most elements that
 // a work-item takes, and across signals, where a lone work-item uses a part of each cache line, an eighth of that.
-func (s setting) Sweep(p *Pass, task Task) Kernel {
-	count := p.Length()
+func (s setting) Sweep(p *Pass, c Chore) Kernel {
+	count, task := p.Length(), c.Task
 	switch {
-	case task == Filter, task == Store && p.storesHalf():
+	case task == Filter, (task == Store || task == StoreOdd) && p.storesHalf():
 		count = count/2 + 1
 	case task == OverlapAdd:
 		count = p.Out.Bounds.Limit
@@ -34,14 +57,14 @@ func (s setting) Sweep(p *Pass, task Task) Kernel {
 		slots = max(slots, floorPowerOfTwo(min(group, 2*p.Counts[0]-1, bankRowBytes/s.typ.Real().Size())))
 	}
 	program := sharedProgram("fft/sweep", fmt.Sprint(s.typ, group == 1), func() string {
-		text := newSource(s.typ, kernels.Params{"LANES": 1, "BATCH_DIMS": BatchDims, "LONG_LINES": 1, "LONE": bit(group == 1)}, nil)
+		text := newSource(s.typ, kernels.Params{"LANES": 1, "BATCH_DIMS": BatchDims, "LONG_LINES": 1, "FOLDS": 1, "LONE": bit(group == 1)}, nil)
 		text.include(itemFiles...)
-		text.include("fft/sweep.cl")
+		text.include("fft/odd.cl", "fft/sweep.cl")
 		return text.String()
 	})
 	return Kernel{
 		Program:   program,
 		GroupSize: group, SignalsPerGroup: slots, Stretches: ceilDiv(count, group/slots*run),
-		Extra: []int{int(task), count, slots, run, bit(p.Across())},
+		Extra: append([]int{int(task), count, slots, run, bit(p.Across())}, c.extra()...),
 	}
 }

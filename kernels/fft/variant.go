@@ -44,7 +44,7 @@ type Variant interface {
 	// Kernel returns the kernel for p, whose length has no prime factor above LargestPrime.
 	Kernel(p *Pass) (Kernel, error)
 	// Sweep returns the kernel that does one of p's steps alone.
-	Sweep(p *Pass, task Task) Kernel
+	Sweep(p *Pass, c Chore) Kernel
 }
 
 // NewVariant returns the variant of one of Family's choices.
@@ -134,11 +134,13 @@ func (k *Kernel) Order() []int32 {
 }
 
 // PackedRadices returns the list of stages as inplace.cl takes it.
-func (k *Kernel) PackedRadices() uint64 {
-	var packed uint64
-	for _, radix := range slices.Backward(k.Radices) {
+func (k *Kernel) PackedRadices() uint64 { return packRadices(k.Radices, radixBits) }
+
+// packRadices puts radices in fields of this many bits, the first lowest.
+func packRadices(radices []int, width int) (packed uint64) {
+	for _, radix := range slices.Backward(radices) {
 		if radix > 1 {
-			packed = packed<<radixBits | uint64(radix)
+			packed = packed<<width | uint64(radix)
 		}
 	}
 	return packed

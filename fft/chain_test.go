@@ -1,0 +1,92 @@
+package fft_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/fft"
+	"github.com/clnum/clnum/internal/devtest"
+	"github.com/clnum/clnum/internal/scalars"
+	"github.com/clnum/clnum/kernels"
+)
+
+// tinyLimits reach, with little data, the chains of three and four passes and the chunks of huge transforms.
+var tinyLimits = map[string]kernels.Params{
+	"general": {"RADIX": 4, "LONGEST": 32, "ACROSS": 32, "ITEMS": 8, "CHUNK_KIB": 64},
+	"lanes":   {"RADIX": 4, "TILE_KIB": 4, "LEAF_KIB": 4, "RUN_KIB": 16, "LAST": 8, "CHUNK_KIB": 32, "SWEEP": 50},
+}
+
+// eachTinyVariant runs a test on the variants of tinyLimits.
+func eachTinyVariant(t *testing.T, test func(t *testing.T, d *device.Device)) {
+	for variant, params := range tinyLimits {
+		t.Run(variant, func(t *testing.T) {
+			d := devtest.OpenCL(t, tuned(variant, params))
+			test(t, d)
+			require.Equal(t, variant, devtest.LastVariant(d.Stream()))
+		})
+	}
+}
+
+// viewsOf returns transforms of n points in several layouts, with enough signals for several chunks in the last.
+func viewsOf(n int) []trial {
+	return []trial{
+		{shape: []int{n}, axes: []int{0}},
+		{shape: []int{n}, axes: []int{0}, inPlace: true, src: layout{Offset: 1}},
+		{shape: []int{n, 3}, axes: []int{0}, src: layout{Gap: 1}, dst: layout{Reverse: []int{0}}},
+		{shape: []int{1 + 20000/n, n}, axes: []int{1}, inPlace: true, src: layout{Pad: 1}},
+	}
+}
+
+func TestLongOddLengths(t *testing.T) {
+	eachTinyVariant(t, func(t *testing.T, d *device.Device) {
+		for _, n := range []int{33, 13 * 13, 3 * 5 * 7 * 11} {
+			for _, c := range viewsOf(n) {
+				tryAll[float32, complex64](t, d, c)
+			}
+			tryRealInPlace[float32, complex64](t, d, []int{3, n}, 1)
+		}
+		for _, inverse := range []bool{false, true} {
+			tryReal[float32, complex64](t, d, trial{shape: []int{59049}, axes: []int{0}, inverse: inverse})
+		}
+		tryReal[float32, complex64](t, d, trial{shape: []int{45, 45}, axes: []int{0, 1}, dst: layout{Conj: true}})
+	})
+}
+
+func TestLongType1(t *testing.T) {
+	eachTinyVariant(t, func(t *testing.T, d *device.Device) {
+		for _, length := range []int{45, 2 * 45, 4 * 45, 8 * 45, 1024} {
+			for kind, n := range map[fft.Trig]int{fft.DCT1: length + 1, fft.DST1: length - 1} {
+				for _, c := range viewsOf(n) {
+					tryTrig[float32](labelled{t, kind.String(), c}, d, kind, c)
+				}
+			}
+		}
+	})
+}
+
+func TestLongChainsAreOrthonormal(t *testing.T) {
+	host := devtest.Open(t, device.Select("host"))
+	eachTinyVariant(t, func(t *testing.T, d *device.Device) {
+		for _, n := range []int{89, 91, 127, 129} {
+			for _, kind := range trigs {
+				on := func(s *device.Stream) []float32 {
+					a := devtest.Upload(t, s, gaussian[float32](n))
+					require.NoError(t, fft.TrigForward(s, kind, a, a, fft.Norm(fft.Orthonormal)))
+					return devtest.Download(t, s, a)
+				}
+				requireClose(t, scalars.Widen(on(host.Stream())), on(d.Stream()), bound[float32](n))
+			}
+		}
+	})
+}
+
+// Each pass builds a program, so one length has to do.
+func TestLongOddLengthInRegisters(t *testing.T) {
+	d := devtest.OpenCL(t, tuned("registers", kernels.Params{
+		"RADIX": 4, "ROUNDS": 1, "ITEMS": 32, "LONGEST": 32, "ACROSS": 32, "WIDTH": 32, "TILE": 256, "PARTS": 1, "POWERS": 1,
+	}))
+	tryReal[float32, complex64](t, d, trial{shape: []int{2, 15 * 15 * 15}, axes: []int{1}})
+	require.Equal(t, "registers", devtest.LastVariant(d.Stream()))
+}

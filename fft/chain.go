@@ -14,10 +14,12 @@ func (j job) chain(v kernel.Variant) []link {
 		return []link{whole}
 	}
 	switch bare := !j.filtered() && j.window == nil && !j.in.Bounded() && !j.out.Bounded(); {
-	case smooth && bare && j.Kind != kernel.Complex && !j.Halved():
-		return j.oddChain(v)
 	case smooth && j.Kind == kernel.Type1 && j.Length()%2 == 0:
 		return j.foldedChain(v)
+	case smooth && j.Kind == kernel.Type1:
+		return j.mirroredChain(v)
+	case smooth && bare && j.Kind != kernel.Complex && !j.Halved():
+		return j.oddChain(v)
 	}
 	var links []link
 	middle := j.scratch(staged, j.Length())
@@ -63,22 +65,22 @@ func (j *job) isAligned(d side) bool {
 	return aligned
 }
 
-// inPairs returns the memory of d as plain complex elements, if it has room for the job's complex signals.
-func (j *job) inPairs(d side) (pairs side, ok bool) {
+// inPairs returns the memory of d as plain complex elements, if it has room for complex signals of this length.
+func (j *job) inPairs(d side, length int) (pairs side, ok bool) {
 	if j.Parts(d.Step) == 2 {
-		return d.with(kernel.NoStep), !d.Bounded() && j.Count(d.Step) >= j.Length()
+		return d.with(kernel.NoStep), !d.Bounded() && j.Count(d.Step) >= length
 	}
 	pairs = side{store: d.store, offset: d.offset / 2, size: d.size}
 	for axis, stride := range d.strides {
 		pairs.strides[axis] = stride / 2
 	}
 	pairs.strides[j.axis] = 1
-	return pairs, d.Aligned && !d.Bounded() && j.Points >= 2*j.Length()
+	return pairs, d.Aligned && !d.Bounded() && j.Points >= 2*length
 }
 
 // asComplex returns d as a plain complex side, if its step does nothing more than that.
 func (j *job) asComplex(d side) (side, bool) {
-	pairs, ok := j.inPairs(d)
+	pairs, ok := j.inPairs(d, j.Length())
 	return pairs, ok && (j.Kind == kernel.Complex || j.Kind == kernel.Fourier && d.Step == kernel.Samples)
 }
 
@@ -99,25 +101,33 @@ func (j *job) realScratch(s store, points int) side {
 // spare returns where the passes of a transform within j may keep partial results. Memory that the job already has is
 // preferred: the staged signals once they have been read, or the output before it is written.
 func (j *job) spare(inner *job) side {
-	pairs, paired := j.inPairs(j.out)
 	switch {
 	case inner.out.store != staged && inner.in.store == staged:
 		return inner.in
-	case inner.out.store == staged && paired:
-		pairs.Conj = false
-		return pairs
-	case inner.out.store == staged && j.fillsBlock():
-		block := j.scratch(j.out.store, j.Length())
-		block.offset, block.size = j.out.offset/2, j.out.size
-		return block
+	case inner.out.store == staged:
+		return j.borrow(spareA, j.Length())
 	default:
 		return j.scratch(spareA, j.Length())
 	}
 }
 
-// fillsBlock reports whether the output is real, and a block of memory with no gaps that could hold the complex signals.
-func (j *job) fillsBlock() bool {
-	fills := j.Parts(j.out.Step) == 1 && !j.out.Bounded() && j.Points == 2*j.Length() && j.out.offset%2 == 0
+// borrow lays out complex signals of this length in the job's output, or if it has no room for them, in scratch memory.
+func (j *job) borrow(otherwise store, length int) side {
+	if pairs, ok := j.inPairs(j.out, length); ok {
+		pairs.Conj = false
+		return pairs
+	}
+	if !j.fillsBlock(length) {
+		return j.scratch(otherwise, length)
+	}
+	block := j.scratch(j.out.store, length)
+	block.offset, block.size = j.out.offset/2, j.out.size
+	return block
+}
+
+// fillsBlock reports whether the output is real, and a block of memory with no gaps that could hold such signals.
+func (j *job) fillsBlock(length int) bool {
+	fills := j.Parts(j.out.Step) == 1 && !j.out.Bounded() && j.Points%2 == 0 && j.Points >= 2*length && j.out.offset%2 == 0
 	for axis, stride := range j.scratch(j.out.store, j.Points).strides {
 		fills = fills && (stride == 0 || stride == j.out.strides[axis])
 	}

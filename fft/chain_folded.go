@@ -1,6 +1,10 @@
 package fft
 
-import kernel "github.com/clnum/clnum/kernels/fft"
+import (
+	"slices"
+
+	kernel "github.com/clnum/clnum/kernels/fft"
+)
 
 // foldedChain returns the passes of a job of type 1 whose length is even and smooth.
 //
@@ -9,24 +13,24 @@ import kernel "github.com/clnum/clnum/kernels/fft"
 func (j job) foldedChain(v kernel.Variant) []link {
 	j.Ortho = j.Ortho && !j.Sine // A sine transform has no points without a mirror image.
 	third, first := j.halves()
-	links, store := third.throughSweeps(v, third.scratch(spareA, third.Length()))
 
-	// The input may be the output, so what is still needed of it is saved before the first store.
+	// The input may be the output, so what is still needed of it is saved before the output is written.
 	saved := j.realScratch(spareA, first.Points)
-	links = append(links, first.copying(saved, first.in), store)
-	first.in, first.Ortho = saved, false // The input's weights are in the copy.
+	links := third.partChain(v, third.scratch(spareA, third.Length()))
+	written := slices.IndexFunc(links, func(l link) bool { return l.to.store == j.out.store })
+	links = slices.Insert(links, written, first.copying(saved, first.in))
+	first.in, first.inPlace, first.Ortho = saved, false, false // The copy has weighed the input.
 
 	if first.Length()%2 == 0 {
 		third, first = first.halves()
-		// spareA is in use, but these signals leave staged half empty if they are halved.
+		// spareA is in use, but these signals fill only half of staged.
 		spare := third.scratch(staged, third.Length())
 		spare.offset, spare.size = spare.size, 2*spare.size
-		more, store := third.throughSweeps(v, spare)
-		links = append(append(links, more...), store)
+		links = append(links, third.partChain(v, spare)...)
 	}
-	more, store := first.throughSweeps(v, first.scratch(spareA, first.Length()))
-	store.Ortho = j.Ortho
-	return append(append(links, more...), store)
+	links = append(links, first.partChain(v, first.scratch(spareA, first.Length()))...)
+	links[len(links)-1].Ortho = j.Ortho
+	return links
 }
 
 // halves splits a job of type 1 into one of type 3 and one of type 1, each of half the length. They read the
@@ -37,6 +41,7 @@ func (j job) halves() (third, first job) {
 		part.Points, part.in.fold = points, kernel.Fold{Sign: sign, Last: j.Points - 1}
 		part.out.offset += start * j.out.strides[j.axis]
 		part.out.strides[j.axis] *= 2
+		part.out.Aligned = false
 		return part
 	}
 	first, third = half(j.Points/2+1, 1, 0), half(j.Points/2, -1, 1)
@@ -47,12 +52,18 @@ func (j job) halves() (third, first job) {
 	return third, first
 }
 
-// throughSweeps returns the passes that load and transform the job's signals, and the sweep that stores them.
-func (j job) throughSweeps(v kernel.Variant, spare side) (links []link, store link) {
+// partChain returns the passes of one of those halves. They start with a sweep, since no other kernel can fold.
+func (j job) partChain(v kernel.Variant, spare side) []link {
+	switch {
+	case !j.Halved():
+		return j.oddChain(v)
+	case j.Kind == kernel.Type1 && j.Length()%2 == 1:
+		return j.mirroredChain(v)
+	}
 	middle := j.scratch(staged, j.Length())
 	load, inner := j, j.inner()
 	load.out, load.scale = middle, 1
 	inner.in, inner.out, inner.inPlace = middle, middle, true
 	j.in = middle
-	return append([]link{load.sweep(kernel.Load)}, inner.plain(v, spare)...), j.sweep(kernel.Store)
+	return slices.Concat([]link{load.sweep(kernel.Load)}, inner.plain(v, spare), []link{j.sweep(kernel.Store)})
 }

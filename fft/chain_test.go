@@ -34,6 +34,8 @@ func viewsOf(n int) []trial {
 	return []trial{
 		{shape: []int{n}, axes: []int{0}},
 		{shape: []int{n}, axes: []int{0}, inPlace: true, src: layout{Offset: 1}},
+		{shape: []int{n, 3}, axes: []int{0}, inPlace: true},
+		{shape: []int{2, n}, axes: []int{1}, inPlace: true},
 		{shape: []int{n, 3}, axes: []int{0}, src: layout{Gap: 1}, dst: layout{Reverse: []int{0}}},
 		{shape: []int{1 + 20000/n, n}, axes: []int{1}, inPlace: true, src: layout{Pad: 1}},
 	}
@@ -56,7 +58,7 @@ func TestLongOddLengths(t *testing.T) {
 
 func TestLongType1(t *testing.T) {
 	eachTinyVariant(t, func(t *testing.T, d *device.Device) {
-		for _, length := range []int{45, 2 * 45, 4 * 45, 8 * 45, 1024} {
+		for _, length := range []int{45, 1155, 4 * 13, 2 * 45, 4 * 45, 8 * 45, 1024} {
 			for kind, n := range map[fft.Trig]int{fft.DCT1: length + 1, fft.DST1: length - 1} {
 				for _, c := range viewsOf(n) {
 					tryTrig[float32](labelled{t, kind.String(), c}, d, kind, c)
@@ -69,7 +71,7 @@ func TestLongType1(t *testing.T) {
 func TestLongChainsAreOrthonormal(t *testing.T) {
 	host := devtest.Open(t, device.Select("host"))
 	eachTinyVariant(t, func(t *testing.T, d *device.Device) {
-		for _, n := range []int{89, 91, 127, 129} {
+		for _, n := range []int{44, 46, 89, 91, 127, 129, 179, 181} {
 			for _, kind := range trigs {
 				on := func(s *device.Stream) []float32 {
 					a := devtest.Upload(t, s, gaussian[float32](n))
@@ -82,11 +84,12 @@ func TestLongChainsAreOrthonormal(t *testing.T) {
 	})
 }
 
-// Each pass builds a program, so one length has to do.
+// Each pass builds a program, so two transforms have to do.
 func TestLongOddLengthInRegisters(t *testing.T) {
 	d := devtest.OpenCL(t, tuned("registers", kernels.Params{
 		"RADIX": 4, "ROUNDS": 1, "ITEMS": 32, "LONGEST": 32, "ACROSS": 32, "WIDTH": 32, "TILE": 256, "PARTS": 1, "POWERS": 1,
 	}))
 	tryReal[float32, complex64](t, d, trial{shape: []int{2, 15 * 15 * 15}, axes: []int{1}})
+	tryTrig[float32](t, d, fft.DST1, trial{shape: []int{15*15 - 1}, axes: []int{0}})
 	require.Equal(t, "registers", devtest.LastVariant(d.Stream()))
 }

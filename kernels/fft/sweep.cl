@@ -10,7 +10,7 @@
 #define TASK_FILTER 2      // the step between two transforms, in place
 #define TASK_OVERLAP_ADD 3
 #define TASK_COPY 4        // real points as they load
-#define TASK_LOAD_ODD 5    // the step at the load, into the real sequence of odd.cl
+#define TASK_LOAD_ODD 5    // the step at the load, into the sequence of odd.cl
 #define TASK_STORE_ODD 6   // the step at the store, from the rows of odd.cl
 
 // The sample at position t that best fits the windowed frames which cover it. The frames lie end to end up to the
@@ -46,16 +46,20 @@ INLINE void sweep(const Pass *pass, int task, __global const real2 *src, __globa
       PUT(mirror_of(pass, k), twins.mirror);
       PUT(k, twins.own);
     }
+  } else if (task == TASK_LOAD_ODD && pass->kind == KIND_TYPE1) {
+    const Line in = open_line(pass, &pass->in, src, at.in, at.index);
+    EACH_ELEMENT(e) {
+      const Complex z = column_element(pass, &in, rows, e);
+      PUT(e, z);
+    }
   } else if (task == TASK_COPY || task == TASK_LOAD_ODD) {
     const Line in = open_line(pass, &pass->in, src, at.in, at.index), out = open_line(pass, &pass->out, dst, at.out, at.index);
     EACH_ELEMENT(t) {
       write_real(&out, t, task == TASK_COPY ? weigh_edge(pass, t == 0, read_real(&in, t), SQRT2) : odd_sample(pass, &in, t));
     }
   } else if (task == TASK_STORE_ODD) {
-    EACH_ELEMENT(e) {
-      const Complex z = odd_element(pass, src + at.in, rows, e);
-      store_element(pass, dst, at, e, z, z);
-    }
+    const Line out = open_line(pass, &pass->out, dst, at.out, at.index);
+    EACH_ELEMENT(k) store_odd(pass, &out, src + at.in, rows, k);
   } else {
     EACH_ELEMENT(t) {
       const real x = overlap_add(pass, (__global const real *)src + at.in, at.index + t);
@@ -78,10 +82,11 @@ INLINE void sweep(const Pass *pass, int task, __global const real2 *src, __globa
   }
 
 __kernel void fft(PASS_ARGUMENTS, const long task, const long count, const long slots, const long run, const long across,
-                  const long fold, const long last, const long radices, const long radix_bits) {
+                  const long fold, const long last, const long radices, const long radix_bits, const long first_column,
+                  const long columns) {
   Pass pass = UNPACK_PASS;
   pass.in.fold = fold, pass.in.last = last;
-  const Rows rows = {radices, radix_bits};
+  const Rows rows = {radices, radix_bits, first_column, columns};
   const long team = get_local_size(0) / (uint)slots, stretch = team * run;
   const uint group = get_group_id(0);
   const uint inner = across ? (pass.signals + slots - 1) / slots : (count + stretch - 1) / stretch;
@@ -106,6 +111,12 @@ __kernel void fft(PASS_ARGUMENTS, const long task, const long count, const long 
   USUAL(TASK_LOAD_ODD, KIND_FOURIER, false, STEP_BINS, STEP_SAMPLES)
   USUAL(TASK_STORE_ODD, KIND_FOURIER, false, STEP_NONE, STEP_BINS)
   USUAL(TASK_STORE_ODD, KIND_FOURIER, false, STEP_NONE, STEP_SAMPLES)
+  USUAL(TASK_LOAD_ODD, KIND_TYPE1, true, STEP_SAMPLES, STEP_NONE)
+  USUAL(TASK_STORE_ODD, KIND_TYPE1, true, STEP_NONE, STEP_BINS)
+  USUAL(TASK_LOAD_ODD, KIND_TYPE2, false, STEP_SAMPLES, STEP_SAMPLES)
+  USUAL(TASK_STORE_ODD, KIND_TYPE2, false, STEP_NONE, STEP_BINS)
+  USUAL(TASK_LOAD_ODD, KIND_TYPE2, false, STEP_BINS, STEP_SAMPLES)
+  USUAL(TASK_STORE_ODD, KIND_TYPE2, false, STEP_NONE, STEP_SAMPLES)
 #endif
   sweep(&pass, task, src, dst, at, rows, start + seat.rank, end, team);
 }

@@ -28,16 +28,18 @@ type Fold struct{ Sign, Last int }
 type Chore struct {
 	Task    Task
 	Fold    Fold
-	Radices []int // For StoreOdd, the lengths of the passes before it, the longest first.
+	Radices []int // The lengths of the passes of odd.cl, the longest first.
+	// What LoadOdd takes of a sequence of type 1.
+	FirstColumn, Columns int
 }
 
 // extra returns the arguments that carry c to the kernel, but for its task.
 func (c Chore) extra() []int {
-	if c.Radices == nil {
-		return []int{c.Fold.Sign, c.Fold.Last, 0, 0}
+	width := 0
+	if c.Radices != nil {
+		width = bits.Len(uint(c.Radices[0]))
 	}
-	width := bits.Len(uint(c.Radices[0]))
-	return []int{c.Fold.Sign, c.Fold.Last, int(packRadices(c.Radices, width)), width}
+	return []int{c.Fold.Sign, c.Fold.Last, int(packRadices(c.Radices, width)), width, c.FirstColumn, c.Columns}
 }
 
 // Sweep is the kernel of sweep.cl. A variant's ITEMS, if it has one, is the group size. SWEEP is the most elements that
@@ -47,6 +49,8 @@ func (s setting) Sweep(p *Pass, c Chore) Kernel {
 	switch {
 	case task == Filter, (task == Store || task == StoreOdd) && p.storesHalf():
 		count = count/2 + 1
+	case c.Columns > 0:
+		count = c.Columns * c.Radices[0]
 	case task == OverlapAdd:
 		count = p.Out.Bounds.Limit
 	}

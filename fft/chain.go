@@ -129,7 +129,8 @@ func (j *job) borrow(otherwise store, length int) side {
 func (j *job) fillsBlock(length int) bool {
 	fills := j.Parts(j.out.Step) == 1 && !j.out.Bounded() && j.Points%2 == 0 && j.Points >= 2*length && j.out.offset%2 == 0
 	for axis, stride := range j.scratch(j.out.store, j.Points).strides {
-		fills = fills && (stride == 0 || stride == j.out.strides[axis])
+		// An axis with one signal may be a chunk of a longer one, and every chunk must get the same answer.
+		fills = fills && (stride == 0 && j.out.strides[axis]%2 == 0 || stride == j.out.strides[axis])
 	}
 	return fills
 }

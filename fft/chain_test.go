@@ -10,6 +10,7 @@ import (
 	"github.com/clnum/clnum/internal/devtest"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
+	kernel "github.com/clnum/clnum/kernels/fft"
 )
 
 // tinyLimits reach, with little data, the chains of three and four passes and the chunks of huge transforms.
@@ -84,6 +85,24 @@ func TestLongChainsAreOrthonormal(t *testing.T) {
 	})
 }
 
+// The host computes in float64, so it is a reference for lengths that are too long to sum by definition.
+func TestLongChainsAsTuned(t *testing.T) {
+	host := devtest.Open(t, device.Select("host"))
+	for _, d := range []*device.Device{
+		devtest.OpenCL(t), devtest.OpenCL(t, devtest.Pose(devtest.SmallGPU), devtest.Force(kernel.Family, "general")),
+	} {
+		const odd = 177147
+		for kind, n := range map[fft.Trig]int{fft.DCT1: 1<<18 + 1, fft.DST1: odd - 1, fft.DCT3: odd, fft.DST4: odd} {
+			x, shape := gaussian[float32](n), []int{n}
+			transform := func(s *device.Stream, dst, src device.Array[float32]) error {
+				return fft.TrigForward(s, kind, dst, src)
+			}
+			want := outcome(t, host, trial{}, x, shape, shape, transform)
+			requireClose(t, scalars.Widen(want), outcome(t, d, trial{inPlace: true}, x, shape, shape, transform), bound[float32](n))
+		}
+	}
+}
+
 // Each pass builds a program, so two transforms have to do.
 func TestLongOddLengthInRegisters(t *testing.T) {
 	d := devtest.OpenCL(t, tuned("registers", kernels.Params{
@@ -92,4 +111,19 @@ func TestLongOddLengthInRegisters(t *testing.T) {
 	tryReal[float32, complex64](t, d, trial{shape: []int{2, 15 * 15 * 15}, axes: []int{1}})
 	tryTrig[float32](t, d, fft.DST1, trial{shape: []int{15*15 - 1}, axes: []int{0}})
 	require.Equal(t, "registers", devtest.LastVariant(d.Stream()))
+}
+
+// With a signal to a chunk and an odd stride, only every other chunk of the output can hold complex elements.
+func TestChunksOfOneSignalAtOddOffsets(t *testing.T) {
+	eachTinyVariant(t, func(t *testing.T, d *device.Device) {
+		for kind, n := range map[fft.Trig]int{fft.DCT2: 1 << 16, fft.DCT1: 19683 + 1} {
+			shape, x := []int{3, n}, gaussian[float32](3*n)
+			transform := func(s *device.Stream, dst, src device.Array[float32]) error {
+				return fft.TrigForward(s, kind, dst, src, fft.Axes(1))
+			}
+			want := outcome(t, d, trial{}, x, shape, shape, transform)
+			got := outcome(t, d, trial{dst: layout{Pad: 1}}, x, shape, shape, transform)
+			requireClose(t, scalars.Widen(want), got, bound[float32](n))
+		}
+	})
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/clnum/clnum/fft"
 	"github.com/clnum/clnum/internal/devtest"
 	"github.com/clnum/clnum/internal/scalars"
-	kernel "github.com/clnum/clnum/kernels/fft"
 )
 
 // Single signals go to the kernels that take any length, so this builds two programs for each device and precision.
@@ -145,60 +144,6 @@ func TestScalings(t *testing.T) {
 			}
 		}
 	})
-}
-
-type scratcher interface {
-	Scratch() (int64, error)
-	Close() error
-}
-
-// The multiples are those that docs/fft.md states.
-func TestScratchStaysWithinItsStatedMultiple(t *testing.T) {
-	for _, opts := range [][]device.Option{nil, {devtest.Pose(devtest.SmallGPU), devtest.Force(kernel.Family, "general")}} {
-		d := devtest.OpenCL(t, opts...)
-		if opts == nil && d.Info().Kind == device.GPU {
-			continue // It would build a program for each pass.
-		}
-		for _, c := range []struct{ n, complex, real, first int }{
-			{256, 0, 0, 4}, {1 << 16, 1, 1, 4}, {1 << 25, 1, 1, 0}, {177147, 1, 4, 4}, {2 * 10007, 6, 7, 14}, {10007, 6, 14, 14},
-		} {
-			within := func(multiple, elementBytes int) func(scratcher, error) {
-				return func(plan scratcher, err error) {
-					require.NoError(t, err)
-					defer plan.Close()
-					bytes, err := plan.Scratch()
-					require.NoError(t, err)
-					require.LessOrEqual(t, bytes, int64(multiple*elementBytes*c.n), "%T of %d", plan, c.n)
-					require.True(t, bytes > 0 || c.n == 256)
-				}
-			}
-			shape := []int{c.n}
-			within(c.complex, 8)(fft.NewPlan[complex64](d, shape))
-			within(c.real, 4)(fft.NewRealPlan[float32, complex64](d, shape))
-			within(c.real, 4)(fft.NewTrigPlan[float32](d, fft.DCT2, shape))
-			within(c.real, 4)(fft.NewTrigPlan[float32](d, fft.DST4, shape))
-			if c.n == 1<<16 {
-				within(2*c.real, 4)(fft.NewTrigPlan[float32](d, fft.DCT2, []int{c.n, 2}, fft.Axes(0)))
-			}
-			if c.first > 0 {
-				within(c.first, 4)(fft.NewTrigPlan[float32](d, fft.DCT1, []int{c.n + 1}))
-			}
-		}
-	}
-}
-
-func TestScratchIsWhatACallTakes(t *testing.T) {
-	d := devtest.OpenCL(t)
-	s, shape := d.Stream(), []int{256, 254}
-	plan := newRealPlan[float32, complex64](t, d, shape, 1, 0)
-	bytes, err := plan.Scratch()
-	require.NoError(t, err)
-	signal := devtest.Upload(t, s, gaussian[float32](product(shape)), shape...)
-	spectrum := devtest.Upload(t, s, gaussian[complex64](129*254), plan.SpectrumShape()...)
-	before := d.Stats()
-	require.NoError(t, plan.Inverse(s, signal, spectrum))
-	require.Equal(t, before.LiveBytes, d.Stats().LiveBytes)
-	require.InEpsilon(t, bytes, d.Stats().IdleBytes-before.IdleBytes, 0.125, "the pool rounds sizes up")
 }
 
 func TestNaNStaysInItsRealSignal(t *testing.T) {

@@ -44,6 +44,9 @@ func knownAnswer(dev *engine.Device, l launch) error {
 		in: sideFor(source, l.In), out: sideFor(destination, l.Out),
 		filter: side{store: spectrum, strides: perAxis{0, 1}, Access: l.Filter.Access},
 	}
+	if l.Kind == kernel.Fourier && l.Out.Step == kernel.Twiddle { // Only its bounds keep such a pass to half of the bins.
+		j.out.Bounds.Limit = j.Count(kernel.Bins)
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	var data hostMemory[float64]
 	data[source], data[destination] = make([]float64, 2*pitch*signals), make([]float64, 2*pitch*signals)

@@ -28,6 +28,7 @@ func TestVerifyTellsRightFromWrong(t *testing.T) {
 		{in: kernel.Weigh, out: kernel.Twiddle},
 		{in: kernel.Weigh, out: kernel.Weigh, filtered: true},
 		{kind: kernel.Fourier, in: kernel.Samples, out: kernel.Bins},
+		{kind: kernel.Fourier, in: kernel.Samples, out: kernel.Twiddle},
 		{kind: kernel.Type2, in: kernel.Bins, out: kernel.Samples, broken: true},
 	} {
 		j := job{
@@ -36,6 +37,9 @@ func TestVerifyTellsRightFromWrong(t *testing.T) {
 		}
 		if c.filtered {
 			j.filter.Step = kernel.Weigh
+		}
+		if c.kind == kernel.Fourier && c.out == kernel.Twiddle { // The first pass of a long transform of odd length.
+			j.Points, j.out.Bounds.Limit = 15, 8
 		}
 		l := j.whole()
 		k, err := kernel.NewVariant(dev.Target, typ, &choices[0]).Kernel(&l.Pass)

@@ -102,6 +102,10 @@ func (m *mapping) tile(su *suite) (kernel string, shift, height, width int) {
 		return "map_turning", shift, 1 << (pass - shift), 1 << shift
 	case su.items > 1:
 		return "map", shift, 1 << (pass - shift), 1 << shift
+	case turned && m.x.byColumns() && (!m.y.byColumns() || m.op == opAdd && m.beta == 0):
+		// The kernel turns squares of X. A tile keeps the rows that they have begun in the cache.
+		const rows = 64
+		return "map", 0, rows, roundUp(min(m.n, engine.CeilDiv(su.params["span"], rows*su.typ.Size())), su.pack)
 	case turned:
 		// Going down a strip one pack wide reads each stored line from end to end.
 		return "map", 0, min(m.m, su.params["span"]/su.typ.Size()/su.pack/8), su.pack

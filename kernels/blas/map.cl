@@ -120,7 +120,7 @@ INLINE void run(int op, __global scalar *x, bool x_runs, vec u, __global const s
 // A GPU's tile is one pass.
 __kernel GROUP(ITEMS) void map(MAP_ARGS) {
   ENTER_TILE;
-  int whole = 0;
+  int whole = 0, whole_rows = rows;  // The block that a CPU has done in tight loops.
 #if PACK > 1
   const bool x_runs = x_columns && x_layout.z == 1, y_runs = y_columns && y_layout.z == 1;
   const bool simple = op < REAL_PART || ((op == TRIANGLE || op == UNIT_TRIANGLE) && x_runs);
@@ -138,9 +138,22 @@ __kernel GROUP(ITEMS) void map(MAP_ARGS) {
       default: RUN(UNIT_TRIANGLE);
     }
   }
+  if (!whole && (op == MOVE || op == ADD) && x_columns && x_layout.y == 1 && z_layout.z == 1 && (y_runs || !y_columns)) {
+    // X is stored by columns, and squares of it are turned in registers.
+    whole = columns / PACK * PACK, whole_rows = rows & -max(PACK, EACH);
+    for (int left = 0; left < whole; left += PACK)
+      for (int top = 0; top < whole_rows; top += PACK) {
+        vec square[PACK];
+        get_turned(square, x + top + left * x_layout.z, x_layout.z);
+        UNROLL for (int r = 0; r < PACK; r++) {
+          const vec u = conj_vec(flags & 1, square[r]), v = y_runs ? conj_vec(flags & 2, get(y + (top + r) * y_layout.y + left, 1, WHOLE)) : (vec)0;
+          put(z + (top + r) * z_layout.y + left, 1, WHOLE, conj_vec(flags & 4, op == MOVE ? u : combination(alpha, u, beta, v)));
+        }
+      }
+  }
 #endif
   for (int top = 0; top < (ITEMS > 1 ? 1 : rows); top += ITEMS * EACH >> shift)
-    for (int left = whole; left < (ITEMS > 1 ? 1 : columns); left += PACK << shift) {
+    for (int left = top < whole_rows ? whole : 0; left < (ITEMS > 1 ? 1 : columns); left += PACK << shift) {
       route r = route_of(shift);
       r.first += (int2)(top, left);
       vec u[EACH], v[EACH];

@@ -23,22 +23,22 @@ func (b tuningBench) Hardware() (target kernels.Target, driver string) {
 	return b.runner.target(), b.runner.Info().Driver
 }
 
-func (b tuningBench) Open(tables tune.Tables) (tune.Session, error) {
+func (b tuningBench) Open(tables tune.Tables) (tune.Rig, error) {
 	dev, err := device.Open(device.Select(b.runner.selector), func(c *engine.Config) { c.Tuning, c.Untuned = tables, true })
 	if err != nil {
 		return nil, err
 	}
-	return tuningSession{b.runner, dev}, nil
+	return tuningRig{b.runner, dev}, nil
 }
 
-type tuningSession struct {
+type tuningRig struct {
 	runner *Runner
 	dev    *device.Device
 }
 
-func (s tuningSession) Close() error { return s.dev.Close() }
+func (s tuningRig) Close() error { return s.dev.Close() }
 
-func (s tuningSession) Check(name string) error {
+func (s tuningRig) Check(name string) error {
 	return s.afterFirstCall(name, tune.AsRouted, func(t trial, sub *subject) error {
 		if err := sub.fetch(); err != nil {
 			return err
@@ -47,7 +47,7 @@ func (s tuningSession) Check(name string) error {
 	})
 }
 
-func (s tuningSession) Time(name string, where tune.Where) (sample tune.Sample, err error) {
+func (s tuningRig) Time(name string, where tune.Where) (sample tune.Sample, err error) {
 	launches := s.dev.Stats().Launches
 	err = s.afterFirstCall(name, where, func(t trial, sub *subject) (err error) {
 		sample.Offloaded = t.onDevice == nil && s.dev.Stats().Launches > launches
@@ -61,7 +61,7 @@ func (s tuningSession) Time(name string, where tune.Where) (sample tune.Sample, 
 }
 
 // afterFirstCall sets a case up, makes the call that builds its programs, and then calls do.
-func (s tuningSession) afterFirstCall(name string, where tune.Where, do func(trial, *subject) error) (err error) {
+func (s tuningRig) afterFirstCall(name string, where tune.Where, do func(trial, *subject) error) (err error) {
 	p, err := parse(name)
 	if err == nil {
 		err = s.runner.unable(p)
@@ -86,7 +86,7 @@ func (s tuningSession) afterFirstCall(name string, where tune.Where, do func(tri
 
 // route makes a call on Go slices go by mode and not by CLNUM_OFFLOAD. A call is bound to the BLAS that is installed
 // when it is readied, and closing its subject undoes every clnum.Use since it was made.
-func (s tuningSession) route(p *problem, mode clnum.Mode) {
+func (s tuningRig) route(p *problem, mode clnum.Mode) {
 	ready := p.gonum
 	if p.dropIn != nil {
 		ready = p.dropIn

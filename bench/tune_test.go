@@ -27,7 +27,7 @@ var errEnough = errors.New("enough")
 
 func (r nameReader) Hardware() (kernels.Target, string) { return r.target, "" }
 
-func (r nameReader) Open(tables tune.Tables) (tune.Session, error) {
+func (r nameReader) Open(tables tune.Tables) (tune.Rig, error) {
 	r.candidate = len(tables) > 0
 	return r, nil
 }
@@ -69,17 +69,17 @@ func TestTunersCasesExist(t *testing.T) {
 	}
 }
 
-func TestTuningSessionFollowsItsRows(t *testing.T) {
+func TestTuningRigFollowsItsRows(t *testing.T) {
 	t.Setenv("CLNUM_OFFLOAD", "never") // The tuner must not heed it.
 	runner, err := Open(devtest.Selector(t), nil)
 	require.NoError(t, err)
 	defer runner.Close()
 	slowHost := kernels.Params{"HOST_MFLOPS": 1, "UNIT_MFLOPS": 1000, "TILE": 8, "COPY_MBS": 1000}
-	session, err := runner.ForTuning().Open(tune.Tables{"offload": {{Variant: "gemm", Min: kernels.Bounds{M: 20}, Params: slowHost}}})
+	rig, err := runner.ForTuning().Open(tune.Tables{"offload": {{Variant: "gemm", Min: kernels.Bounds{M: 20}, Params: slowHost}}})
 	require.NoError(t, err)
-	defer session.Close()
-	require.NoError(t, session.Check("sgemm/23x19x17/nt"))
-	require.ErrorContains(t, session.Check("sgemm/x"), "not a size")
+	defer rig.Close()
+	require.NoError(t, rig.Check("sgemm/23x19x17/nt"))
+	require.ErrorContains(t, rig.Check("sgemm/x"), "not a size")
 	for _, c := range []struct {
 		name      string
 		where     tune.Where
@@ -88,7 +88,7 @@ func TestTuningSessionFollowsItsRows(t *testing.T) {
 		{"sgemm/20/use", tune.AsRouted, true}, {"sgemm/19/use", tune.AsRouted, false},
 		{"sgemm/20/use", tune.OnHost, false}, {"sgemm/19/use", tune.OnDevice, true}, {"sgemm/20", tune.AsRouted, false},
 	} {
-		sample, err := session.Time(c.name, c.where)
+		sample, err := rig.Time(c.name, c.where)
 		require.NoError(t, err)
 		assert.Equal(t, c.offloaded, sample.Offloaded, "%+v", c)
 	}

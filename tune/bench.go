@@ -10,11 +10,11 @@ type Bench interface {
 	// Hardware describes the device, and gives its driver's version.
 	Hardware() (target kernels.Target, driver string)
 	// Open readies the device with these rows, and none from a tuning file.
-	Open(Tables) (Session, error)
+	Open(Tables) (Rig, error)
 }
 
-// Session is a device that is open with some rows. Cases have the names that clnum bench takes.
-type Session interface {
+// Rig is a device that is open with some rows. Cases have the names that clnum bench takes.
+type Rig interface {
 	// Check runs a case once, and returns an error unless the result is within its bound.
 	Check(name string) error
 	// Time measures a warm call.
@@ -27,7 +27,7 @@ type Where int
 
 // The places.
 const (
-	AsRouted Where = iota // Where the session's rows send it.
+	AsRouted Where = iota // Where the rig's rows send it.
 	OnHost
 	OnDevice
 )

@@ -59,7 +59,7 @@ func (t *tuner) contest(ctx context.Context, s *search, row kernels.Choice) (gai
 
 // rematch times the two by turns, so that a change in the machine's load meets both. The gain is over each case's
 // median ratio.
-func (t *tuner) rematch(ctx context.Context, s *search, candidate Session) (gain float64, won bool, err error) {
+func (t *tuner) rematch(ctx context.Context, s *search, candidate Rig) (gain float64, won bool, err error) {
 	byCase, lost := make([][]float64, len(s.cases)), 0
 	for round := 0; round < rounds && lost <= lostRounds; round++ {
 		ratios, err := t.round(ctx, s, candidate, round%2 == 0)
@@ -86,7 +86,7 @@ func median(values []float64) float64 {
 	return stat.Quantile(0.5, stat.Empirical, values, nil)
 }
 
-func (t *tuner) round(ctx context.Context, s *search, rival Session, rivalFirst bool) (ratios []float64, err error) {
+func (t *tuner) round(ctx context.Context, s *search, rival Rig, rivalFirst bool) (ratios []float64, err error) {
 	ratios = make([]float64, len(s.cases))
 	for i, c := range s.cases {
 		if ratios[i], err = t.ratio(ctx, s, c.name, rival, rivalFirst); err != nil {
@@ -97,7 +97,7 @@ func (t *tuner) round(ctx context.Context, s *search, rival Session, rivalFirst 
 }
 
 // ratio returns the speed of rival over that of the incumbent, on one case.
-func (t *tuner) ratio(ctx context.Context, s *search, name string, rival Session, rivalFirst bool) (float64, error) {
+func (t *tuner) ratio(ctx context.Context, s *search, name string, rival Rig, rivalFirst bool) (float64, error) {
 	var ours, theirs Sample
 	for _, rivalsTurn := range []bool{rivalFirst, !rivalFirst} {
 		err := t.stopped(ctx)
@@ -120,7 +120,7 @@ func (t *tuner) ratio(ctx context.Context, s *search, name string, rival Session
 }
 
 // verify checks the timed cases, and then the ragged ones, for which the row is given every shape.
-func (t *tuner) verify(ctx context.Context, s *search, row kernels.Choice, candidate Session) error {
+func (t *tuner) verify(ctx context.Context, s *search, row kernels.Choice, candidate Rig) error {
 	for _, c := range s.cases {
 		if err := t.check(ctx, candidate, c.name); err != nil {
 			return err
@@ -139,11 +139,11 @@ func (t *tuner) verify(ctx context.Context, s *search, row kernels.Choice, candi
 	return errors.Join(err, unbounded.Close())
 }
 
-func (t *tuner) check(ctx context.Context, session Session, name string) error {
+func (t *tuner) check(ctx context.Context, rig Rig, name string) error {
 	if err := t.stopped(ctx); err != nil {
 		return err
 	}
-	if err := session.Check(name); err != nil {
+	if err := rig.Check(name); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil

@@ -65,7 +65,7 @@ func (f *fake) options(families ...string) Options {
 func (f *fake) run(opts Options) []Outcome {
 	outcomes, err := Run(f.t.Context(), f, opts)
 	require.NoError(f.t, err)
-	require.Zero(f.t, f.open, "sessions left open")
+	require.Zero(f.t, f.open, "rigs left open")
 	return outcomes
 }
 
@@ -80,19 +80,19 @@ func (f *fake) saved() Tables {
 
 func (f *fake) Hardware() (kernels.Target, string) { return f.target, "1.0" }
 
-func (f *fake) Open(tables Tables) (Session, error) {
+func (f *fake) Open(tables Tables) (Rig, error) {
 	f.open++
-	return &fakeSession{f, tables, map[string]kernels.Choice{}}, nil
+	return &fakeRig{f, tables, map[string]kernels.Choice{}}, nil
 }
 
-type fakeSession struct {
+type fakeRig struct {
 	*fake
 	tables Tables
 	rows   map[string]kernels.Choice
 }
 
 // row returns the row that serves a case. One that no class times has a shape that only an unbounded row covers.
-func (s *fakeSession) row(name string) kernels.Choice {
+func (s *fakeRig) row(name string) kernels.Choice {
 	if row, ok := s.rows[name]; ok {
 		return row
 	}
@@ -128,7 +128,7 @@ func (f *fake) classOf(name string) class {
 	return classesByCase[[2]string{f.target.Name, name}]
 }
 
-func (s *fakeSession) Time(name string, where Where) (Sample, error) {
+func (s *fakeRig) Time(name string, where Where) (Sample, error) {
 	s.clock = s.clock.Add(10 * time.Millisecond)
 	if where != AsRouted {
 		return s.time(name, where, nil)
@@ -136,9 +136,9 @@ func (s *fakeSession) Time(name string, where Where) (Sample, error) {
 	return s.time(name, where, s.row(name).Params)
 }
 
-func (s *fakeSession) Check(name string) error { return s.check(name, s.row(name)) }
+func (s *fakeRig) Check(name string) error { return s.check(name, s.row(name)) }
 
-func (s *fakeSession) Close() error {
+func (s *fakeRig) Close() error {
 	s.open--
 	return nil
 }

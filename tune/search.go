@@ -138,12 +138,12 @@ func (t *tuner) keep(s *search, row kernels.Choice, gain float64) error {
 	}
 	s.best, s.Change, s.Gain = row, difference(s.first, row), s.Gain*gain
 	t.tables = t.with(s, row)
-	session, err := t.bench.Open(t.tables)
+	rig, err := t.bench.Open(t.tables)
 	if err != nil {
 		return err
 	}
-	t.incumbent, session = session, t.incumbent
-	return session.Close()
+	t.incumbent, rig = rig, t.incumbent
+	return rig.Close()
 }
 
 // changes returns the parameters of b that a lacks, or has with another value.

@@ -82,8 +82,8 @@ type tuner struct {
 	start  time.Time
 
 	searches  []*search
-	tables    Tables  // The file's usable rows.
-	incumbent Session // Open with tables.
+	tables    Tables // The file's usable rows.
+	incumbent Rig    // Open with tables.
 }
 
 // Run searches until the budget is spent, no candidate is left, or ctx is done, none of which is an error. It starts

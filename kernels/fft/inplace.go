@@ -1,7 +1,6 @@
 package fft
 
 import (
-	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -50,9 +49,8 @@ func (s setting) inPlaceSource(macros kernels.Params, files []string) string {
 // CHUNK_KIB gives [Variant.Chunk], and SWEEP sizes a sweep.
 type general struct{ setting }
 
-func checkGeneral(t kernels.Target, typ kernels.Type, p kernels.Params) error {
-	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, largestRadix, inPlaceLongest, "LONGEST", "ACROSS"),
-		inRange(p, 1, 1024, "ITEMS"), t.Allows(1, 2*largestRadix*typ.Size()))
+func checkGeneral(t kernels.Target, typ kernels.Type, _ kernels.Params) error {
+	return t.Allows(1, 2*largestRadix*typ.Size())
 }
 
 // cells leaves some local memory to the driver, which may keep arguments there.
@@ -93,8 +91,7 @@ type lanes struct{ setting }
 
 func checkLanes(t kernels.Target, typ kernels.Type, p kernels.Params) error {
 	bundle := lanes{setting{t, typ, p}}.bundleBytes()
-	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, 4, 1<<20, "TILE_KIB", "LEAF_KIB", "RUN_KIB", "LAST"),
-		t.Allows(1, 2*largestRadix*bundle))
+	return t.Allows(1, 2*largestRadix*bundle)
 }
 
 func (v lanes) lanes() int {

@@ -10,8 +10,8 @@ import "github.com/clnum/clnum/kernels"
 var Offload = &kernels.Family{
 	Name: "fft_offload",
 	Variants: map[string]func(kernels.Target, kernels.Type, kernels.Params) error{
-		"fourier": func(_ kernels.Target, _ kernels.Type, p kernels.Params) error {
-			return inRange(p, 1, 1<<30, "STEP_PS", "CALL_US", "POINT_PS")
+		"fourier": func(_ kernels.Target, _ kernels.Type, _ kernels.Params) error {
+			return nil
 		},
 	},
 }

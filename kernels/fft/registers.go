@@ -33,9 +33,7 @@ func checkRegisters(t kernels.Target, _ kernels.Type, p kernels.Params) error {
 	if (p["WIDE"] != 0 || p["SPARE"] != 0) && t.WideLocalMemory() == 0 {
 		return errors.New("needs a device whose PTX can be edited")
 	}
-	return errors.Join(inRange(p, 4, largestRadix, "RADIX"), inRange(p, 1, 4, "ROUNDS"), inRange(p, 1, 2, "PARTS"),
-		inRange(p, 0, 1, "POWERS", "WIDE"), inRange(p, 0, min(1, p["SPARE"]), "HOIST"), inRange(p, 0, 255, "SPARE"), inRange(p, 1, 1024, "ITEMS", "WIDTH"),
-		inRange(p, largestRadix, 1<<16, "LONGEST", "ACROSS", "TILE"), t.Allows(p["ITEMS"], 0))
+	return t.Allows(p["ITEMS"], 0)
 }
 
 // room returns the bytes of local memory that a kernel may have.

@@ -1,6 +1,10 @@
 package fft
 
-import "github.com/clnum/clnum/kernels"
+import (
+	"errors"
+
+	"github.com/clnum/clnum/kernels"
+)
 
 func init() {
 	types := []kernels.Type{kernels.Complex64, kernels.Complex128}
@@ -12,6 +16,11 @@ func init() {
 			radix, items, between("ROUNDS", 1, 4), upTo("POWERS", 1), between("PARTS", 1, 2), upTo("SPARE", 255),
 			between("LONGEST", largestRadix, 1<<16), between("ACROSS", largestRadix, 1<<16), between("TILE", largestRadix, 1<<16),
 			between("WIDTH", 1, 1024), upTo("ROW", 1024), upTo("HOIST", 1), upTo("WIDE", 1), chunk, sweep,
+		}, Relations: func(_ kernels.Type, p kernels.Params) error {
+			if p["HOIST"] > p["SPARE"] {
+				return errors.New("HOIST needs SPARE")
+			}
+			return nil
 		}},
 		"general": {Types: types, Parameters: []kernels.Parameter{
 			radix, items, between("LONGEST", largestRadix, inPlaceLongest), between("ACROSS", largestRadix, inPlaceLongest), chunk, sweep,

@@ -146,16 +146,6 @@ func packRadices(radices []int, width int) (packed uint64) {
 	return packed
 }
 
-// inRange says which of the named parameters lies outside [low, high], if any.
-func inRange(p kernels.Params, low, high int, names ...string) error {
-	for _, name := range names {
-		if p[name] < low || p[name] > high {
-			return fmt.Errorf("needs %s between %d and %d, not %d", name, low, high, p[name])
-		}
-	}
-	return nil
-}
-
 // itemFiles load and store elements for the kernels with one signal to a work-item.
 var itemFiles = []string{"fft/item.cl", "fft/real.cl", "fft/element.cl"}
 

@@ -27,7 +27,7 @@ func TestEveryRowIsValid(t *testing.T) {
 			require.NoError(t, Family.Variants[c.Variant](hopper, typ, c.Params))
 			bad := maps.Clone(c.Params)
 			bad["RADIX"] = 64
-			require.ErrorContains(t, Family.Variants[c.Variant](hopper, typ, bad), "RADIX between")
+			require.ErrorContains(t, Family.Rules[c.Variant].Check(typ, bad), "RADIX is 64")
 		}
 	}
 }

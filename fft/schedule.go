@@ -49,18 +49,19 @@ func (sched *schedule) scratchBytes() (bytes int64) {
 func (sched *schedule) run(s *engine.Stream, m *memory) error {
 	defer func() {
 		for _, b := range m.buffers[work:] {
-			b.Close()
+			b.Release()
 		}
+		clear(m.buffers[work:])
 	}()
 	for which, size := range sched.scratch {
 		if size == 0 {
 			continue
 		}
-		scratch, err := s.Alloc(sched.typ, size)
+		scratch, err := s.Scratch(sched.typ, size)
 		if err != nil {
 			return fmt.Errorf("scratch memory: %w", err)
 		}
-		m.buffers[which] = scratch.Buf
+		m.buffers[which] = scratch
 	}
 	for _, task := range sched.tasks {
 		if err := task(s, m); err != nil {

@@ -1,21 +1,26 @@
 package bench
 
 import (
-	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
+	texttransform "golang.org/x/text/transform"
 )
 
 // ParseResults returns the results in the saved output of clnum bench -json, which must all be from one device. It
 // passes over lines that are no JSON object, as when standard error was saved too. Of a repeated case, the last counts.
 func ParseResults(saved []byte) (results []Result, err error) {
-	for i, line := range strings.Split(asUTF8(saved), "\n") {
+	// Windows PowerShell saves redirected output as UTF-16.
+	text, _, err := texttransform.Bytes(unicode.BOMOverride(texttransform.Nop), saved)
+	if err != nil {
+		return nil, err
+	}
+	for i, line := range strings.Split(string(text), "\n") {
 		// Files that were joined have a byte order mark each.
 		if line = strings.Trim(line, "\ufeff \t\r"); !strings.HasPrefix(line, "{") {
 			continue
@@ -53,16 +58,4 @@ func parseResult(line string) (Result, error) {
 		}
 	}
 	return r, nil
-}
-
-// asUTF8 decodes the UTF-16 in which Windows PowerShell saves redirected output.
-func asUTF8(text []byte) string {
-	if !bytes.HasPrefix(text, []byte{0xff, 0xfe}) {
-		return string(text)
-	}
-	units := make([]uint16, len(text)/2)
-	for i := range units {
-		units[i] = binary.LittleEndian.Uint16(text[2*i:])
-	}
-	return string(utf16.Decode(units))
 }

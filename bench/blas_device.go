@@ -5,6 +5,7 @@ import (
 
 	"github.com/clnum/clnum/blas"
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/dropin"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
@@ -41,39 +42,24 @@ func stored[T kernels.Element](p placed, name string) device.Array[T] {
 	}
 }
 
-type transposable[V any] interface {
-	T() V
-	H() V
-}
-
-func apply[V transposable[V]](t gonumblas.Transpose, v V) V {
-	switch t {
-	case gonumblas.Trans:
-		return v.T()
-	case gonumblas.ConjTrans:
-		return v.H()
-	}
-	return v
-}
-
 // scalarCall returns the call of a routine on T, whose real type is R.
 func scalarCall[T kernels.Scalar, R float32 | float64](p placed) func() error {
 	s, side, uplo, diag := p.stream, p.side, p.uplo, p.diag
 	alpha, beta, sin := scalars.From[T](p.alpha), scalars.From[T](p.beta), scalars.From[T](p.rotation[0][1])
 	realAlpha, realBeta, cos, params := real(p.alpha), real(p.beta), real(p.rotation[0][0]), p.rotmParams()
 	data, x, y, c := stored[T](p, "a"), stored[T](p, "x"), stored[T](p, "y"), stored[T](p, "c")
-	a, b := apply(p.ta, data), apply(p.tb, stored[T](p, "b"))
+	a, b := dropin.Applied(p.ta, data), dropin.Applied(p.tb, stored[T](p, "b"))
 	if p.takes("k") && !p.takes("tb") { // One flag transposes both factors.
-		b = apply(p.ta, b)
+		b = dropin.Applied(p.ta, b)
 	}
 	if p.takes("diag") && p.ta != gonumblas.NoTrans { // clnum names the triangle of the view.
 		uplo = otherTriangle(uplo)
 	}
 	var band blas.Band[T]
 	if m := p.array("a"); p.traits.has(banded) {
-		band = apply(p.ta, blas.BandOf(data, m.cols, m.below, m.above))
+		band = dropin.Applied(p.ta, blas.BandOf(data, m.cols, m.below, m.above))
 	}
-	pack, packedC := apply(p.ta, blas.PackedOf(p.uplo, data)), blas.PackedOf(p.uplo, c)
+	pack, packedC := dropin.Applied(p.ta, blas.PackedOf(p.uplo, data)), blas.PackedOf(p.uplo, c)
 	conjX, conjY, realX, realY := x.Conj(), y.Conj(), stored[R](p, "x"), stored[R](p, "y")
 	sum, norm, index := stored[T](p, "result"), stored[R](p, "result"), stored[int64](p, "result")
 	narrowX, narrowY, wideSum := stored[float32](p, "x"), stored[float32](p, "y"), stored[float64](p, "result")
@@ -150,7 +136,7 @@ func scalarCall[T kernels.Scalar, R float32 | float64](p placed) func() error {
 
 func halfCall[H device.Float16 | device.BFloat16](p placed) func() error {
 	s, alpha, beta := p.stream, float32(real(p.alpha)), float32(real(p.beta))
-	a, b, half, wide := apply(p.ta, stored[H](p, "a")), apply(p.tb, stored[H](p, "b")), stored[H](p, "c"), stored[float32](p, "c")
+	a, b, half, wide := dropin.Applied(p.ta, stored[H](p, "a")), dropin.Applied(p.tb, stored[H](p, "b")), stored[H](p, "c"), stored[float32](p, "c")
 	if p.traits.has(widens) {
 		return func() error { return blas.GemmHalf(s, alpha, a, b, beta, wide) }
 	}

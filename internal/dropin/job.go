@@ -74,7 +74,7 @@ func stage[T kernels.Scalar](j *Job, m Matrix[T], upload bool) (v engine.View) {
 }
 
 func asOperand[T kernels.Scalar](v engine.View, m Matrix[T]) device.Array[T] {
-	return applied(m.Trans, device.Array[T](engine.ArrayOf[T](v)))
+	return Applied(m.Trans, device.Array[T](engine.ArrayOf[T](v)))
 }
 
 // Run calls work, which stages operands and queues operations, and then brings

@@ -72,7 +72,7 @@ func (v visit[T]) band(trans blas.Transpose, m, n, kl, ku int, a []T, lda int) c
 	}
 	rows := stage(v.Job, general[T](blas.NoTrans, m, stored.Cols, nil, 0), false)
 	v.err = cmp.Or(v.err, v.stream.Write(rows.Slice(0, 0, stored.Rows), stored.memory()))
-	return applied(trans, clblas.BandOf(device.Array[T](engine.ArrayOf[T](rows)), n, kl, ku))
+	return Applied(trans, clblas.BandOf(device.Array[T](engine.ArrayOf[T](rows)), n, kl, ku))
 }
 
 // halfBand stages the k diagonals on one side of the main one, and that too.
@@ -87,7 +87,7 @@ func (v visit[T]) halfBand(uplo blas.Uplo, trans blas.Transpose, n, k int, a []T
 func (v visit[T]) packed(how access, uplo blas.Uplo, trans blas.Transpose, n int, ap []T) clblas.Packed[T] {
 	overflow, twice := bits.Mul(uint(n), uint(n+1))
 	v.require(validUplo(uplo) && validTrans(trans) && n > 0 && overflow == 0)
-	return applied(trans, clblas.PackedOf(uplo, v.vector(how, int(twice/2), ap, 1)))
+	return Applied(trans, clblas.PackedOf(uplo, v.vector(how, int(twice/2), ap, 1)))
 }
 
 // transposable is a view of a matrix in any storage.
@@ -96,7 +96,8 @@ type transposable[M any] interface {
 	H() M
 }
 
-func applied[M transposable[M]](trans blas.Transpose, m M) M {
+// Applied returns the view of m that a transpose flag names.
+func Applied[M transposable[M]](trans blas.Transpose, m M) M {
 	switch trans {
 	case blas.Trans:
 		return m.T()

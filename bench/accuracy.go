@@ -7,7 +7,6 @@ import (
 	"math"
 	"sync/atomic"
 
-	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/bench/internal/parallel"
 	"github.com/clnum/clnum/kernels"
 )
@@ -45,7 +44,7 @@ var (
 )
 
 // halfTheDigits is the relative error past which a result is wrong by any standard.
-func halfTheDigits(typ kernels.Type) float64 { return math.Sqrt(half.Roundoff(typ)) }
+func halfTheDigits(typ kernels.Type) float64 { return math.Sqrt(roundoff(typ)) }
 
 // err says how a result breaks its promise, if it does.
 func (a Accuracy) err() error {
@@ -95,4 +94,15 @@ func noneHas[W uint16 | uint32 | uint64](words []W, exponent W) bool {
 		}
 	})
 	return !found.Load()
+}
+
+// roundoff is [kernels.Type.Roundoff], for the types of 16 bits too.
+func roundoff(t kernels.Type) float64 {
+	switch t {
+	case kernels.Float16:
+		return 0x1p-11
+	case kernels.BFloat16:
+		return 0x1p-8
+	}
+	return t.Roundoff()
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -117,7 +116,7 @@ func blasCheckNames(t kernels.Target) (names []string) {
 			plain, odd = [3]int{0, 100003}, [3]int{0, 1031}
 		case r.form.level == 2:
 			plain, odd = [3]int{701, 613}, [3]int{131, 151}
-		case r.stem == "gemm" && !half.Is(r.typ):
+		case r.stem == "gemm" && !r.typ.IsHalf():
 			names = append(names, r.name+"/1x1x1", r.name+"/67x45x4099/tn/update")
 			plain, odd = large, [3]int{131, 263, 293}
 		}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/bench/internal/parallel"
 	"github.com/clnum/clnum/internal/reference"
 	"github.com/clnum/clnum/kernels"
@@ -64,9 +63,9 @@ func (c *blasCall) bound() float64 {
 	switch {
 	case c.exact:
 		return 0
-	case half.Is(c.out.typ):
+	case c.out.typ.IsHalf():
 		sums := reference.GemmBound(kernels.Float32, depth)
-		return sums + half.Roundoff(c.out.typ)*(1+sums)
+		return sums + roundoff(c.out.typ)*(1+sums)
 	case c.takes("uplo") && c.takes("k") && c.takes("b") && !c.takes("tb"): // syr2k's promise counts pairs of terms.
 		depth = c.k
 	}

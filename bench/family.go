@@ -3,7 +3,6 @@ package bench
 import (
 	"slices"
 
-	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/kernels"
 	fftkernels "github.com/clnum/clnum/kernels/fft"
 )
@@ -42,7 +41,7 @@ func (f family) among(results []Result) []Result {
 // blasFamily is the family of a routine on device arrays of this type.
 func blasFamily(typ kernels.Type) family {
 	switch {
-	case half.Is(typ):
+	case typ.IsHalf():
 		return halfBLAS
 	case typ.IsDouble():
 		return doubleBLAS

@@ -3,7 +3,6 @@ package bench
 import (
 	"slices"
 
-	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
@@ -54,7 +53,7 @@ func (p *problem) last() int { return len(p.operands) - 1 }
 
 // kernelType is the type for which a variant is chosen. Only one takes 16-bit operands as they are.
 func (p *problem) kernelType(forced string) kernels.Type {
-	if half.Is(p.operands[0].typ) && forced != kernels.GemmHalf {
+	if p.operands[0].typ.IsHalf() && forced != kernels.GemmHalf {
 		return kernels.Float32
 	}
 	return p.operands[0].typ

@@ -38,7 +38,7 @@ var Gemm = &Family{
 			return needsHopper(t, GemmMMA, p)
 		},
 		GemmHalf: func(t Target, typ Type, p Params) error {
-			if typ != Float16 && typ != BFloat16 {
+			if !typ.IsHalf() {
 				return errors.New("needs float16 or bfloat16")
 			}
 			return needsHopper(t, GemmHalf, p)

@@ -107,6 +107,9 @@ func (t Type) IsComplex() bool { return t == Complex64 || t == Complex128 }
 // IsDouble reports whether t needs float64 arithmetic.
 func (t Type) IsDouble() bool { return t == Float64 || t == Complex128 }
 
+// IsHalf reports whether t is a floating-point type of 16 bits.
+func (t Type) IsHalf() bool { return t == Float16 || t == BFloat16 }
+
 // Real returns the type of the parts of a [Scalar] type.
 func (t Type) Real() Type {
 	if t.IsDouble() {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/bench/internal/native"
 )
 
@@ -26,7 +25,7 @@ func loadCLBlast(s Settings) (*Peer, error) {
 		memory: cl.memory,
 		blas: func(r BLAS, operands []uintptr, _ memory) (plan, error) {
 			// Its float16 product also sums in float16, which is other work.
-			if half.Is(r.Type) || slices.Contains(clBlastLacks, r.Stem) {
+			if r.Type.IsHalf() || slices.Contains(clBlastLacks, r.Stem) {
 				return plan{}, errors.ErrUnsupported
 			}
 			name, args := clBlastCall(r, operands)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/bench/internal/native"
 	"github.com/clnum/clnum/kernels"
 )
@@ -84,7 +83,7 @@ func asCuBLAS(r BLAS) (BLAS, error) {
 
 func cuBLASName(r BLAS, strided bool) string {
 	name, suffix := capital(r.Name), ""
-	if half.Is(r.Type) {
+	if r.Type.IsHalf() {
 		name, suffix = "Gemm", "Ex"
 	}
 	switch {
@@ -110,7 +109,7 @@ func cuBLASArgs(r BLAS, operands []uintptr, strided bool) (args []any) {
 		case Numbers:
 			args = append(args, arg.pointer())
 		case Array:
-			if args = append(args, operands[arg.Operand]); half.Is(r.Type) {
+			if args = append(args, operands[arg.Operand]); r.Type.IsHalf() {
 				args = append(args, dataTypes[arg.Type])
 			}
 			if arg.LD > 0 {
@@ -126,7 +125,7 @@ func cuBLASArgs(r BLAS, operands []uintptr, strided bool) (args []any) {
 	if r.Batch > 1 {
 		args = append(args, int32(r.Batch))
 	}
-	if half.Is(r.Type) {
+	if r.Type.IsHalf() {
 		args = append(args, float32Sums, defaultAlgorithm)
 	}
 	return args

@@ -9,7 +9,6 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/clnum/clnum/bench/internal/half"
 	"github.com/clnum/clnum/bench/internal/native"
 	"github.com/clnum/clnum/bench/internal/parallel"
 	"github.com/clnum/clnum/kernels"
@@ -90,7 +89,7 @@ func (lib openBLAS) bind(r BLAS, operands []uintptr, m *hostMemory, item int) (f
 		cell = unsafe.Pointer(&m.blocks[result.Operand][item*result.Type.Size()])
 	}
 	switch {
-	case half.Is(r.output().Type):
+	case r.output().Type.IsHalf():
 		return nil, errors.ErrUnsupported
 	case reduces && result.Type == kernels.Float32:
 		call, err := native.BindFloat[float32](lib.Library, name, args...)

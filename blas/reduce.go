@@ -25,7 +25,6 @@ type reduction struct {
 }
 
 func (r reduction) run(s *engine.Stream) error {
-	const tallyWords = 4
 	key := suiteKey{family: kernels.Reduce, typ: r.x.buf.Type}
 	if s.Device().IsHost() {
 		return hostFor(key.typ).reduce(r)
@@ -37,24 +36,35 @@ func (r reduction) run(s *engine.Stream) error {
 	if err != nil {
 		return err
 	}
+	return r.on(s, su)
+}
+
+func (r reduction) on(s *engine.Stream, su *suite) (err error) {
+	const tallyWords = 4
 	shift, height, length := r.tile(su)
 	slices := max(engine.CeilDiv(r.n, length), 1)
-	var parts *engine.Buffer
+	var parts, counts *engine.Buffer
 	if slices > 1 {
 		if parts, err = s.Scratch(kernels.Uint64, count(r.rows, slices, tallyWords)); err != nil {
 			return err
 		}
 		defer parts.Release()
+		if su.variant == kernels.Chained && height == 1 && r.rows <= engine.CountsLen {
+			if counts, err = s.Counts(); err != nil {
+				return err
+			}
+		}
 	}
 	args := [...]engine.Arg{
 		engine.In(r.x.buf), r.x.layout(), engine.Out(r.result.buf), r.result.layout(), engine.Out(parts),
 		engine.Value([4]int{r.rows, r.n, height, length}), engine.Int(slices), engine.Int(shift), engine.Int(int(r.op)),
 		engine.Int(flags(r.x.conj, r.y.conj, r.result.conj, r.result.buf.Type.IsComplex())), engine.In(r.y.buf), r.y.layout(),
+		engine.Out(counts),
 	}
-	if err := su.launch(s, "scan", engine.CeilDiv(r.rows, height)*slices, args[:]...); err != nil || slices == 1 {
+	if err := su.launch(s, "scan", engine.CeilDiv(r.rows, height)*slices, args[:]...); err != nil || slices == 1 || counts != nil {
 		return err
 	}
-	return su.launch(s, "conclude", r.rows, args[:len(args)-2]...)
+	return su.launch(s, "conclude", r.rows, args[:len(args)-3]...)
 }
 
 // tile returns the logarithm of the work-items along a vector, and the vectors and the length that a work-group takes.

@@ -31,7 +31,7 @@ func suiteFor(d *engine.Device, key suiteKey) (*suite, error) {
 		for _, choice := range choices {
 			var su *suite
 			if su, err = buildSuite(d, key, choice); err == nil && choice.Variant == kernels.Chained {
-				err = su.knownSolution(d.Utility())
+				err = su.knownAnswer(d.Utility(), key)
 			}
 			switch {
 			case err == nil:
@@ -39,7 +39,7 @@ func suiteFor(d *engine.Device, key suiteKey) (*suite, error) {
 			case passing(err):
 				return nil, err
 			case choice.Variant == kernels.Chained:
-				slog.Warn("clnum: a Trsv variant does not work here, so a slower one serves", "device", d.Name, "error", err)
+				slog.Warn("clnum: a BLAS variant does not work here, so a slower one serves", "device", d.Name, "family", key.family.Name, "error", err)
 			case !unfit(err):
 				return nil, err
 			}

@@ -2,7 +2,6 @@ package blas
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
@@ -57,40 +56,4 @@ func (su *suite) solveVector(t triangular, mail *engine.Buffer) error {
 	}
 	return su.launch(t.s, "trsv", groups, append(t.a.args(make([]engine.Arg, 0, 9), engine.In),
 		engine.Out(t.b.buf), t.b.transposed().layout(), t.flags(), engine.Int(t.batch), last)...)
-}
-
-// knownSolution checks that work-groups can wait for each other, which no driver promises.
-// With a triangle of ones, and n ones on the right, x is a one and then zeros.
-func (su *suite) knownSolution(s *engine.Stream) error {
-	const n = 300
-	buf, err := s.ZeroScratch(su.typ, n+1)
-	if err != nil {
-		return err
-	}
-	defer buf.Release()
-	size := su.typ.Size()
-	all := engine.View{Buf: buf, Rank: 1, Shape: [engine.MaxRank]int{n + 1}, Strides: [engine.MaxRank]int{1}}
-	data := make([]byte, (n+1)*size)
-	one := engine.Bytes([]float32{1})
-	if su.typ.IsDouble() {
-		one = engine.Bytes([]float64{1})
-	}
-	for i := range n + 1 {
-		copy(data[i*size:], one)
-	}
-	if err := s.Write(all, engine.Flat(data)); err != nil {
-		return err
-	}
-	t := triangular{s: s, a: triangleOf(matrix{buf: buf}, Lower, n), b: matrix{buf: buf, offset: 1, row: 1}, columns: 1, batch: 1}
-	if err := su.solveChained(t); err != nil {
-		return err
-	}
-	got := make([]byte, len(data))
-	if err := s.Read(engine.Flat(got), all); err != nil {
-		return err
-	}
-	if clear(data[2*size:]); string(got) != string(data) {
-		return fmt.Errorf("trsv/%s is %w: it failed its known-answer check", su.variant, errUnfit)
-	}
-	return nil
 }

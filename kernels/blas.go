@@ -10,7 +10,7 @@ import (
 const (
 	Portable = "portable" // OpenCL C 1.2 for any GPU.
 	OneItem  = "cpu"      // Work-groups of one, on vector registers. It is also the last resort on a GPU.
-	Chained  = "chained"  // A triangular solve whose work-groups wait for each other.
+	Chained  = "chained"  // [Portable], with work-groups that pass results to each other within a launch.
 )
 
 // Map is the family of element-wise routines. Its sources, like those of the
@@ -24,7 +24,7 @@ var Map = suite("map", func(t Type, p Params) int { return p["ITEMS"] * p["EACH"
 //	fill   work-groups wanted for each compute unit
 //	least  the fewest bytes worth a work-group
 //	terms  the most terms that one running sum takes
-var Reduce = suite("reduce", func(_ Type, p Params) int { return p["ITEMS"] * 32 })
+var Reduce = withChained(suite("reduce", func(_ Type, p Params) int { return p["ITEMS"]*32 + 8 }))
 
 // MatVec is the family of level 2 products and updates. For the host, besides those of [Reduce]:
 //
@@ -43,8 +43,9 @@ func matVecBytes(t Type, p Params) int {
 // Trsv is the family of triangular solves with one right side. For the host:
 //
 //	leaf  the largest order that one work-group solves
-var Trsv = func() *Family {
-	f := suite("trsv", func(t Type, p Params) int { return p["SIDE"]*(p["SIDE"]+11)*t.Size() + 16 })
+var Trsv = withChained(suite("trsv", func(t Type, p Params) int { return p["SIDE"]*(p["SIDE"]+11)*t.Size() + 16 }))
+
+func withChained(f *Family) *Family {
 	f.Variants[Chained] = func(t Target, typ Type, p Params) error {
 		if t.Arch != Hopper && t.Kind != CPU { // No table chooses it for a CPU, where it can be tested.
 			return errors.New("needs an NVIDIA Hopper GPU")
@@ -52,7 +53,7 @@ var Trsv = func() *Family {
 		return f.Variants[Portable](t, typ, p)
 	}
 	return f
-}()
+}
 
 // Trsm is the family of triangular solves with many right sides. The kernel solves an order of up to STRIPS·SIDE. For the host:
 //
@@ -98,19 +99,29 @@ func BLASProgram(f *Family, target Target, variant string, t Type, p Params) (Pr
 		if f == Trsv {
 			macros["STRIPS"] = 1
 		}
-		if files = append(files, "divide", "lines", "triangle"); variant == OneItem {
+		switch files = append(files, "divide", "lines", "triangle"); {
+		case variant == OneItem:
 			files = append(files, f.Name+"_cpu")
-		} else {
-			files = append(files, "substitute", f.Name+"_portable")
+		case f == Trsv:
+			files = append(files, "words", "substitute", "substitute_warp", "trsv_portable")
+		default:
+			files = append(files, "substitute", "trsm_portable")
 		}
-		if macros["PTX"] = 0; variant == Chained && target.Arch == Hopper {
+	}
+	var edit PTXEdit
+	if variant == Chained {
+		if macros["CHAINED"] = 1; target.Arch == Hopper {
 			macros["PTX"] = 1
+			if f == Reduce {
+				// Left to itself, the assembler saves registers by waiting for each load in turn. This grants it 64.
+				edit.MinGroups = min(mostItems/p["ITEMS"], 32)
+			}
 		}
 	}
 	for i, file := range files {
 		files[i] = "blas/" + file + ".cl"
 	}
-	return Program{Name: f.Name + "/" + variant, Source: Source(t, macros, files...)}, names
+	return Program{Name: f.Name + "/" + variant, Source: Source(t, macros, files...), PTX: edit}, names
 }
 
 // macros returns the upper-case parameters, so that rows which differ only for the host share a program.

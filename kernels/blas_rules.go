@@ -30,7 +30,8 @@ var suiteRules = map[string]map[string]Rules{
 		OneItem: {Parameters: []Parameter{Between("span", 1<<10, 1<<28), powerOfTwo("EACH", 1, mostEach), oneItem}},
 	},
 	"reduce": {
-		Portable: {Parameters: withSharing(Between("EACH", 1, mostEach), manyItems)},
+		Portable: groupReduceRules,
+		Chained:  groupReduceRules,
 		OneItem:  {Parameters: withSharing(Between("EACH", 1, mostEach).Pin(), oneItem)},
 	},
 	"matvec": matVecRules(OptionalUpTo("short", 1<<20)),
@@ -55,6 +56,8 @@ var suiteRules = map[string]map[string]Rules{
 var (
 	trsvLeaf = Between("leaf", 1, 1<<20)
 	trsmFew  = Between("few", 0, 1024).Pin()
+
+	groupReduceRules = Rules{Parameters: withSharing(Between("EACH", 1, mostEach), manyItems)}
 
 	groupTrsvRules = Rules{
 		Parameters: []Parameter{Between("SIDE", 16, mostItems/4), trsvLeaf, Between("ITEMS", 64, mostItems)},

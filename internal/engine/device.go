@@ -239,6 +239,9 @@ func (c *core) close() error {
 	}
 	c.pool.releaseAll()
 	for _, q := range c.queues {
+		if q.counts != nil {
+			q.counts.mem.Release()
+		}
 		q.handle.Release()
 	}
 	if c.context != nil {

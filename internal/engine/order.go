@@ -14,6 +14,7 @@ type queue struct {
 	issued   uint64            // Commands queued.
 	complete uint64            // Commands known to have ended.
 	follows  map[*queue]uint64 // Commands of other queues that this one already waits for.
+	counts   *block            // See [Stream.Counts].
 }
 
 // point is a command on a queue. The zero point precedes everything.

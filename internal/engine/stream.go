@@ -17,6 +17,7 @@ type Stream struct {
 	// Guarded by dev.mu.
 	closed  bool
 	variant string
+	counts  *Buffer
 }
 
 // NewStream returns a stream whose work may overlap that of others.
@@ -158,7 +159,8 @@ func (s *Stream) Flush() error {
 	if err := s.usable(); err != nil {
 		return err
 	}
-	if s.dev.IsHost() {
+	// On Linux, NVIDIA's driver starts a kernel unasked, and a flush only adds a fifth to the cost of a launch.
+	if s.dev.IsHost() || s.dev.CL.Capability != 0 && runtime.GOOS == "linux" {
 		return nil
 	}
 	return classify(s.queue.handle.Flush())

@@ -3,8 +3,13 @@
 // A work-group takes a slice of some rows, with 2^shift work-items along each. If rows have several slices,
 // `scan` leaves a tally for each, and `conclude` merges them. The order of every sum is fixed.
 //
-// ITEMS  work-items in a group, a power of two
-// EACH   packs that an item loads at a time
+// OpenCL does not promise that one group sees another's writes. Where it does, the chained variant saves the
+// second launch: a row's groups count themselves, and the last to finish merges the tallies.
+//
+// ITEMS    work-items in a group, a power of two
+// EACH     packs that an item loads at a time
+// CHAINED  optional: 1 for the chained variant
+// PTX      optional: 1 on an NVIDIA GPU
 
 enum { DOT, SUM, ABSOLUTE_SUM, NORM, LARGEST, SMALLEST };
 
@@ -35,7 +40,9 @@ INLINE tally no_tally(int op) { return (tally){op >= LARGEST ? -INFINITY : 0, 0,
 
 INLINE tally merge(int op, tally s, tally t) {
   if (op < LARGEST) return (tally){s.a + t.a, s.b + t.b, s.c + t.c, 0};
-  return t.a > s.a || (t.a == s.a && t.index < s.index) ? t : s;
+  // Choosing between whole structs would send them through memory on NVIDIA.
+  const bool later = t.a > s.a || (t.a == s.a && t.index < s.index);
+  return (tally){later ? t.a : s.a, 0, 0, later ? t.index : s.index};
 }
 
 // A tally for each real of a pack. For an extreme, b is the step at which a was met.
@@ -140,8 +147,33 @@ INLINE void deliver(int op, tally t, __global const stored *x, long n, __global 
 
 #define DELIVER(t, row) deliver(op, t, x + x_layout.x + row * x_layout.w, size.y, result, result_layout.x + row * result_layout.w, flags)
 
-// On a GPU, the rows for a group are ITEMS >> shift.
-__kernel GROUP(ITEMS) void scan(REDUCE_ARGS, __global const stored *y, long4 y_layout) {
+// The group merges the tallies of a row's slices, if `wanted`. PoCL hangs on barriers within a branch.
+INLINE void gather(REDUCE_ARGS, bool wanted, long row, __local tally *shared) {
+  tally t = no_tally(op);
+  _Pragma("unroll 4") for (uint slice = get_local_id(0); wanted && slice < slices; slice += ITEMS) t = merge(op, t, parts[row * slices + slice]);
+  t = merge_items(op, t, wanted ? 31 - clz(ITEMS) : 0, shared);
+  if (wanted && get_local_id(0) == 0) DELIVER(t, row);
+}
+
+#define GATHER(wanted, row) gather(x, x_layout, result, result_layout, parts, size, slices, shift, op, flags, wanted, row, shared)
+
+#if PTX
+#define DEVICE_FENCE __asm__ volatile("fence.acq_rel.gpu;" ::: "memory")
+#else
+#define DEVICE_FENCE mem_fence(CLK_GLOBAL_MEM_FENCE)
+#endif
+
+// Counts a group whose tally is written. The last one sees all the others' tallies, and leaves the count at zero.
+INLINE bool is_last(volatile __global uint *count, uint groups) {
+  DEVICE_FENCE;
+  if (atomic_inc(count) != groups - 1) return false;
+  DEVICE_FENCE;
+  *count = 0;
+  return true;
+}
+
+// On a GPU, the rows for a group are ITEMS >> shift. If that is one, `counts` may have a zero for each row.
+__kernel GROUP(ITEMS) void scan(REDUCE_ARGS, __global const stored *y, long4 y_layout, volatile __global uint *counts) {
   __local tally shared[ITEMS];
   const uint slice = get_group_id(0) % slices, item = get_local_id(0), lane = item & ((1 << shift) - 1);
   for (int pass = 0; pass < (ITEMS > 1 ? 1 : size.z); pass++) {
@@ -167,14 +199,17 @@ __kernel GROUP(ITEMS) void scan(REDUCE_ARGS, __global const stored *y, long4 y_l
       else DELIVER(t, row);
     }
   }
+#if CHAINED
+  __local int last;
+  const uint row = get_group_id(0) / slices;
+  if (item == 0) last = counts && is_last(counts + row, slices);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  GATHER(last, row);
+#endif
 }
 
 // A group takes one row.
 __kernel GROUP(ITEMS) void conclude(REDUCE_ARGS) {
   __local tally shared[ITEMS];
-  const long row = get_group_id(0);
-  tally t = no_tally(op);
-  _Pragma("unroll 4") for (uint slice = get_local_id(0); slice < slices; slice += ITEMS) t = merge(op, t, parts[row * slices + slice]);
-  t = merge_items(op, t, 31 - clz(ITEMS), shared);
-  if (get_local_id(0) == 0) DELIVER(t, row);
+  GATHER(true, get_group_id(0));
 }

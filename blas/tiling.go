@@ -16,6 +16,10 @@ func tilingOf(su *suite, a *lines, batch int, w sweep) (t tiling) {
 	const align, tallestInBand = 32, 512
 	rows, each, all := su.params["ROWS"], su.params["EACH"]*su.pack, log2(su.items)
 	t.shift = min(log2(engine.CeilDiv(a.n, each)), max(log2(su.params["lanes"]), all-log2(engine.CeilDiv(a.m, rows))), all)
+	if a.width() < a.n {
+		// Blocks at a band's edges are partly empty, so a block is about a quarter as wide as the band.
+		t.shift = min(t.shift, max(log2(a.width()/(4*each)), 3))
+	}
 	blockHeight, blockWidth := rows*su.items>>t.shift, each<<t.shift
 	wanted := engine.CeilDiv(su.share(count(batch, a.m, max(a.width(), 1))), batch)
 	if wanted > 1 && min(a.below, a.above) <= 0 && a.width() >= a.n-1 {

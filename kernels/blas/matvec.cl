@@ -65,10 +65,12 @@ INLINE long inner_end(lines a, tile t, long top, long left, bool off_diagonal) {
   return left + (end - left) / (PACK * EACH) * (PACK * EACH);
 }
 
-// The places that line i has in the tile, counted from `left` and cut to a block's width.
-INLINE int2 kept_of(lines a, tile t, long i, long left) {
-  const long width = t.lanes * PACK * EACH;
-  return (int2)(clamp(i - a.below - left, 0L, width), i < t.last ? clamp(min(i + a.above + 1, t.end) - left, 0L, width) : 0);
+// The places that the item's line r has in the tile, counted from `left`. What depends on r is in 32 bits, to spare registers.
+INLINE int2 kept_of(lines a, tile t, long top, int r, long left) {
+  const long far = 1 << 24, first = top + t.down;
+  const int from = clamp(first - a.below - left, -far, far), to = clamp(first + a.above + 1 - left, -far, far);
+  const int room = min(t.end - left, far), lines = min(t.last - first, far), down = r * t.downs;
+  return (int2)(from + down, down < lines ? min(to + down, room) : 0);
 }
 
 // The item's packs of a vector, for the block from `left`.
@@ -86,12 +88,12 @@ INLINE void get_lines(bool inner, vec to[ROWS][EACH], lines a, tile t, long top,
   // A CPU asks for later lines. Short ones lie end to end, and memory serves them fastest in that order.
   const bool brief = (ulong)a.pitch * sizeof(scalar) <= 4096 && !a.curve;
   __global const scalar *ahead = line(a, top) + left * stride + soon(a, top, ROWS) + (brief ? (left - max(top - a.below, t.start)) * (ROWS - 1) : 0);
-  UNROLL for (int r = 0; r < ROWS; r++) {
-    const long i = top + t.down + r * t.downs;
-    if (PACK > 1 && i >= t.last) break;
-    __global const scalar *from = line(a, i) + (left + t.lane * PACK) * stride;
+  __global const scalar *from = line(a, top + t.down) + (left + t.lane * PACK) * stride;
+  long step = line(a, top + t.down + t.downs) - line(a, top + t.down);
+  UNROLL for (int r = 0; r < ROWS; r++, from += step, step += a.curve * t.downs * t.downs) {
+    if (PACK > 1 && top + r >= t.last) break;
     if (PACK > 1) TOUCH_FAR(ahead + r * (brief ? PACK : a.pitch + a.curve * top));
-    const int2 kept = kept_of(a, t, i, left) - t.lane * PACK;
+    const int2 kept = kept_of(a, t, top, r, left) - t.lane * PACK;
     UNROLL for (int v = 0; v < EACH; v++) to[r][v] = get(from + v * t.lanes * PACK * stride, stride, inner ? WHOLE : kept - v * t.lanes * PACK);
   }
 }
@@ -115,7 +117,7 @@ INLINE void multiply(bool inner, int ways, vec along[ROWS], vec across[EACH], co
     const long i = top + t.down + r * t.downs;
     if (PACK > 1 && i >= t.last) break;
     UNROLL for (int v = 0; v < EACH; v++) {
-      const int2 kept = inner ? WHOLE : kept_of(a, t, i, left) - (t.lane + v * t.lanes) * PACK;
+      const int2 kept = inner ? WHOLE : kept_of(a, t, top, r, left) - (t.lane + v * t.lanes) * PACK;
       if (ways & ALONG) along[r] = choose(kept, mul_add_vec(s[r][v], of_places[v], along[r]), along[r]);
       if (ways & ACROSS) across[v] = choose(kept, mul_add_vec(s[r][v], of_lines[r], across[v]), across[v]);
     }
@@ -153,6 +155,12 @@ INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared_alo
   __global const scalar *own_x = VECTOR(x, t.matrix);
   __global scalar *own_parts = parts + t.matrix * room.z, *sums_across = own_parts + room.x + t.strip * room.y - t.origin;
   const int height = t.downs * ROWS, width = t.lanes * PACK * EACH, pitch = width * (ways & ALONG ? STEPS : 1);
+#if ITEMS > 1
+  if (t.start >= t.end && parts) {  // Half of a triangle's tiles are empty.
+    for (int i = get_local_id(0); ways & ALONG && i < t.last - t.first; i += ITEMS) own_parts[t.slice * s.m + t.first + i] = 0;
+    return;
+  }
+#endif
   if (ITEMS == 1 && ways & ACROSS)
     for (long j = t.start; j < t.end; j++) sums_across[j] = 0;
   for (long band = t.first; band < (ITEMS > 1 ? t.first + 1 : t.last); band += height) {
@@ -309,7 +317,7 @@ INLINE void update_block(bool inner, lines a, __global const scalar *x, long x_s
     vec sum = times_add(w->by_y[r], of_y[v], s[r][v]);
     if (flags & TWO_TERMS) sum = times_add(w->by_x[r], of_x[v], sum);
     if (COMPLEX && !inner && mirror) sum = choose(only(i - left - at), real_parts(sum), sum);
-    put(line(a, i) + (left + t.lane * PACK) * stride + v * t.lanes * PACK * stride, stride, inner ? WHOLE : kept_of(a, t, i, left) - at, sum);
+    put(line(a, i) + (left + t.lane * PACK) * stride + v * t.lanes * PACK * stride, stride, inner ? WHOLE : kept_of(a, t, top, r, left) - at, sum);
   }
 }
 

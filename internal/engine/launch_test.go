@@ -3,6 +3,7 @@ package engine_test
 import (
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -52,6 +53,8 @@ func TestWarmCallsDoNotAllocate(t *testing.T) {
 		"sync":   s.Sync,
 	} {
 		require.NoError(t, errors.Join(call(), s.Sync()))
+		// Until the driver has finished with a kernel's first launch, every wait checks the signal handlers.
+		require.Eventually(t, func() bool { return testing.AllocsPerRun(1, func() { _ = s.Sync() }) == 0 || raceDetector }, 10*time.Second, 10*time.Millisecond)
 		var err error
 		allocations := testing.AllocsPerRun(200, func() { err = errors.Join(err, call()) })
 		require.NoError(t, err)

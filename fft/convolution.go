@@ -44,8 +44,8 @@ type filtering struct {
 //
 //	dst[j] = Σ filter[i]·src[j-i]
 //
-// along the axes of arrays of the given shape, for the j that mode chooses. The filter may be closed or changed once the
-// call returns.
+// along the axes of arrays of the given shape, for the j that mode chooses. The call may wait for the filter, which may be
+// closed or changed once it returns.
 //
 // On a batch axis the filter and the signal have the same length, or one of them has length 1 and is repeated. A filter
 // of lower rank gains leading axes of length 1.
@@ -75,7 +75,7 @@ func newConvolution[T Scalar](s *device.Stream, shape []int, filter device.Array
 		return nil, err
 	}
 	c := &Convolution[T]{filtering: f}
-	if c.spectrum, err = f.newSpectrum(s, v); err != nil {
+	if c.spectrum, err = f.newSpectrum(s, v, f.setFirstSpectrum); err != nil {
 		f.close()
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func newFiltering(dev *engine.Device, signal operand, filter []int, mode Mode, c
 		return f, err
 	}
 	bins := c.filter.spectrumShape()
-	f.prepare, err = newCore(dev, blueprint{
+	f.prepare, err = newLazyCore(dev, blueprint{
 		signal: operand{signal.typ, filter}, result: operand{complexOf(signal.typ), bins[:c.rank]}, recipe: c.filterJobs,
 	})
 	if err != nil {
@@ -129,18 +129,26 @@ func (f *filtering) close() {
 	f.prepare.close()
 }
 
-func (f *filtering) newSpectrum(s *device.Stream, filter engine.View) (engine.View, error) {
+// spectrumSetter writes the spectrum of a filter.
+type spectrumSetter func(s *device.Stream, spectrum, filter engine.View) error
+
+func (f *filtering) newSpectrum(s *device.Stream, filter engine.View, set spectrumSetter) (engine.View, error) {
 	v, err := (*engine.Stream)(s).Alloc(f.prepare.result.typ, f.prepare.result.shape...)
 	if err != nil {
 		return v, fmt.Errorf("the filter's spectrum: %w", err)
 	}
-	if err = f.setSpectrum(s, v, filter); err != nil {
+	if err = set(s, v, filter); err != nil {
 		v.Buf.Close()
 	}
 	return v, err
 }
 
 func (f *filtering) setSpectrum(s *device.Stream, spectrum, filter engine.View) error {
+	return f.prepare.run(s, f.spectrumCall(spectrum, filter))
+}
+
+// spectrumCall returns the forward transform that gives the spectrum as the plan keeps it.
+func (f *filtering) spectrumCall(spectrum, filter engine.View) call {
 	if f.reverseFilter {
 		filter = filter.Conjugate()
 		for _, axis := range f.axes {
@@ -150,7 +158,7 @@ func (f *filtering) setSpectrum(s *device.Stream, spectrum, filter engine.View) 
 	if !f.conjugateSpectrum { // Kernels take it conjugated.
 		spectrum = spectrum.Conjugate()
 	}
-	return f.prepare.run(s, call{dst: spectrum, src: filter})
+	return call{dst: spectrum, src: filter}
 }
 
 // ResultShape returns the shape of what [Convolution.Apply] writes.
@@ -166,7 +174,8 @@ func (c *Convolution[T]) Apply(s *device.Stream, dst, src device.Array[T]) error
 }
 
 // SetFilter replaces the filter with another of the same shape, for the calls that are issued after it returns. A call
-// that runs at the same time uses one filter or the other.
+// that runs at the same time uses one filter or the other. It does not wait for the device, but its first use may build
+// a kernel.
 func (c *Convolution[T]) SetFilter(s *device.Stream, filter device.Array[T]) error {
 	return from("SetFilter", orZero(c).setFilter(s, viewOf(filter)))
 }

@@ -87,7 +87,18 @@ func tryConvolution[T fft.Scalar](t require.TestingT, d *device.Device, c convol
 	require.NoError(t, filter.Close())
 	require.Equal(t, shape, plan.ResultShape())
 	c.inPlace = c.inPlace && slices.Equal(shape, c.shape)
-	requireClose(t, want, outcome(t, d, c.trial, x, shape, c.shape, plan.Apply), 2*bound[T](c.points())*size/cmplxs.Norm(want, 2))
+	limit := 2 * bound[T](c.points()) * size / cmplxs.Norm(want, 2)
+	requireClose(t, want, outcome(t, d, c.trial, x, shape, c.shape, plan.Apply), limit)
+
+	// The host may have transformed the first filter, but the device transforms any other.
+	for i := range h {
+		h[i] = -h[i]
+	}
+	cmplxs.ScaleReal(-1, want)
+	negated := devtest.NewGuarded(t, s, h, c.dst, c.filter...)
+	require.NoError(t, plan.SetFilter(s, negated.Array))
+	require.NoError(t, negated.Close())
+	requireClose(t, want, outcome(t, d, c.trial, x, shape, c.shape, plan.Apply), limit)
 }
 
 var convolutions = []convolution{
@@ -146,6 +157,38 @@ func TestShortSignalsAndBlocksAreFilteredInOnePass(t *testing.T) {
 			require.Zero(t, scratch)
 		}
 	})
+}
+
+func TestAConvolutionBuildsOneProgram(t *testing.T) {
+	t.Run("circular", func(t *testing.T) { testOneProgram[complex64](t, []int{1024, 256}, 256, fft.Circular) })
+	t.Run("real blocks", func(t *testing.T) { testOneProgram[float32](t, []int{2, 1 << 17}, 31, fft.Same) })
+}
+
+func testOneProgram[T fft.Scalar](t *testing.T, shape []int, taps int, mode fft.Mode) {
+	var opts []device.Option
+	if devtest.OpenCL(t).Info().Kind != device.GPU {
+		opts = append(opts, devtest.Pose(devtest.SmallGPU))
+	}
+	d := devtest.OpenCL(t, opts...)
+	s, x := d.Stream(), gaussian[T](product(shape))
+	impulse := make([]T, 1+taps) // The filter starts within its buffer.
+	if mode == fft.Same {
+		impulse[1+taps/2] = 1
+	} else {
+		impulse[1] = 1
+	}
+	plan, err := fft.NewCorrelation(s, shape, devtest.Upload(t, s, impulse).Slice(0, 1, 1+taps), mode, fft.Axes(1))
+	require.NoError(t, err)
+	defer plan.Close()
+	dst := devtest.Upload(t, s, devtest.NaNs[T](len(x)), shape...)
+	require.NoError(t, plan.Apply(s, dst, devtest.Upload(t, s, x, shape...)))
+	requireClose(t, scalars.Widen(x), devtest.Download(t, s, dst), 2*bound[T](shape[1]))
+	require.Equal(t, "registers", devtest.LastVariant(s))
+	require.EqualValues(t, 1, d.Stats().Compiles+d.Stats().CacheHits)
+
+	down := d.Stats().BytesDown
+	require.NoError(t, plan.SetFilter(s, devtest.Upload(t, s, impulse[:taps])))
+	require.Equal(t, down, d.Stats().BytesDown, "SetFilter does not wait for the filter")
 }
 
 func TestSetFilterAndOneCallForms(t *testing.T) {

@@ -97,6 +97,19 @@ func checkFits(dev *engine.Device, op operand) error {
 
 // newCore builds what a forward call on contiguous arrays needs.
 func newCore(dev *engine.Device, b blueprint) (*core, error) {
+	c, err := newLazyCore(dev, b)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := c.scheduleFor(c.contiguous(false, false)); err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// newLazyCore builds nothing until a call needs it.
+func newLazyCore(dev *engine.Device, b blueprint) (*core, error) {
 	if b.signal.typ.Real() != b.result.typ.Real() {
 		return nil, fmt.Errorf("%v and %v differ in precision", b.signal.typ, b.result.typ)
 	}
@@ -113,10 +126,6 @@ func newCore(dev *engine.Device, b blueprint) (*core, error) {
 		c.backend = newHost[float64]()
 	default:
 		c.backend = newHost[float32]()
-	}
-	if _, err := c.scheduleFor(c.contiguous(false, false)); err != nil {
-		c.close()
-		return nil, err
 	}
 	return c, nil
 }

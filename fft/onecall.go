@@ -93,7 +93,7 @@ func filterCall(s *device.Stream, k call, filter engine.View, key planKey, opts 
 	if err != nil {
 		return err
 	}
-	spectrum, err := f.newSpectrum(s, filter)
+	spectrum, err := f.newSpectrum(s, filter, f.setSpectrum)
 	if err != nil {
 		return err
 	}

@@ -123,23 +123,3 @@ func (t *tables) keep(key tableKey) func(engine.View, error) error {
 func interleaved(values []complex128) []float64 {
 	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(values))), 2*len(values))
 }
-
-// uploadAs uploads values, rounded to float32 unless double.
-func uploadAs(dev *engine.Device, double bool, values []float64) (engine.View, error) {
-	if double {
-		return upload(dev, values)
-	}
-	return upload(dev, converted[float32](values))
-}
-
-func converted[To, From Real](values []From) []To {
-	out := make([]To, len(values))
-	for i, v := range values {
-		out[i] = To(v)
-	}
-	return out
-}
-
-func upload[T kernels.Element](dev *engine.Device, values []T) (engine.View, error) {
-	return dev.Utility().Upload(kernels.TypeOf[T](), engine.Flat(values), len(values))
-}

@@ -75,7 +75,7 @@ func knownAnswer(dev *engine.Device, l launch) error {
 	if err := l.run(dev.Utility(), &m, pass, nil); err != nil {
 		return err
 	}
-	got, err := download(dev, result)
+	got, err := download(dev.Utility(), result)
 	if err != nil {
 		return err
 	}
@@ -87,15 +87,4 @@ func knownAnswer(dev *engine.Device, l launch) error {
 		return fmt.Errorf("its error is %.2g, and the bound %.2g", e, bound)
 	}
 	return nil
-}
-
-// download returns a real array in float64.
-func download(dev *engine.Device, v engine.View) ([]float64, error) {
-	if v.Buf.Type.IsDouble() {
-		wide := make([]float64, v.Len())
-		return wide, dev.Utility().Read(engine.Flat(wide), v)
-	}
-	narrow := make([]float32, v.Len())
-	err := dev.Utility().Read(engine.Flat(narrow), v)
-	return converted[float64](narrow), err
 }

@@ -137,35 +137,14 @@ func (j *job) fillsBlock(length int) bool {
 
 // plain returns the passes of a complex job that has no bounds and no filter.
 func (j job) plain(v kernel.Variant, spare side) []link {
-	n := j.Points
-	length := kernel.PassedLength(n)
-	if length == n {
-		buffers := [2]side{j.out, spare}
-		if buffers[0].Conj = false; j.inPlace {
-			buffers[0], buffers[1] = buffers[1], buffers[0]
-		}
-		return j.split(v, buffers)
+	if kernel.PassedLength(j.Points) != j.Points {
+		return j.primeChain(v)
 	}
-
-	// Bluestein's algorithm is a filter between two weighings.
-	weights, filter := tableKey{kind: chirpWeights, n: n}, tableKey{kind: chirpSpectrum, n: n}
-	j.Points = length
-	j.in.Step, j.in.Bounds = kernel.Weigh, kernel.Bounds{Limit: n}
-	j.out.Step, j.out.Bounds = kernel.Weigh, kernel.Bounds{Limit: n}
-	fused := j
-	fused.filter.Step, fused.filter.store, fused.filter.strides[j.axis] = kernel.Weigh, spectrum, 1
-	if whole := fused.whole(); v.Takes(&whole.Pass) {
-		whole.tables[inTable], whole.tables[filterTable], whole.tables[outTable] = weights, filter, weights
-		return []link{whole}
+	buffers := [2]side{j.out, spare}
+	if buffers[0].Conj = false; j.inPlace {
+		buffers[0], buffers[1] = buffers[1], buffers[0]
 	}
-	a, b := j.scratch(spareA, length), j.scratch(spareB, length)
-	there, back := j, j
-	there.out, there.scale, back.in = a.with(kernel.Weigh), 1, a
-	links := there.split(v, [2]side{a, b})
-	links[0].tables[inTable], links[len(links)-1].tables[outTable] = weights, filter
-	links = append(links, back.split(v, [2]side{b, a})...)
-	links[len(links)-1].tables[outTable] = weights
-	return links
+	return j.split(v, buffers)
 }
 
 // split returns the passes that v wants for a smooth length. They write their partial results to the two buffers in

@@ -24,13 +24,7 @@ func (p *scheduler) prepare(j job, sched *schedule) error {
 		return err
 	}
 	j.in.Aligned, j.out.Aligned = j.isAligned(j.in), j.isAligned(j.out)
-	shape := kernels.Shape{M: 1, K: 1, N: kernel.PassedLength(j.Length()), Batch: j.signals()}
-	if j.Kind != kernel.Complex {
-		shape.M = 2
-	}
-	if j.filtered() || shape.N != j.Length() {
-		shape.K = 2
-	}
+	shape := j.tuningShape()
 	for i := range choices {
 		c := &choices[i]
 		if !c.Covers(shape) {
@@ -52,6 +46,18 @@ func (p *scheduler) prepare(j job, sched *schedule) error {
 		return nil
 	}
 	return cmp.Or(err, kernels.ErrNoVariant)
+}
+
+// tuningShape returns the shape by which rows cover j. A prime has Bluestein's length, whichever algorithm a row takes.
+func (j *job) tuningShape() kernels.Shape {
+	shape := kernels.Shape{M: 1, K: 1, N: kernel.PassedLength(j.Length()), Batch: j.signals()}
+	if j.Kind != kernel.Complex {
+		shape.M = 2
+	}
+	if j.filtered() || shape.N != j.Length() {
+		shape.K = 2
+	}
+	return shape
 }
 
 // legs prepares a job. One of several passes is cut along its outermost axis into equal chunks and a remainder.

@@ -20,6 +20,9 @@ const (
 	synthesisWeights
 	chirpWeights
 	chirpSpectrum
+	raderIn
+	raderOut
+	raderSpectrum
 	stockhamTwiddles
 	stockhamTwiddlesTwice
 	inPlaceTwiddles
@@ -62,8 +65,10 @@ func (t *tables) ofStep(key tableKey, window []float64) (*engine.Buffer, error) 
 		err = t.add(key, key.roots.Roots())
 	case key.kind == windowWeights || key.kind == synthesisWeights:
 		err = t.keep(key)(uploadAs(t.dev, t.typ.IsDouble(), window))
-	default:
+	case key.kind == chirpWeights || key.kind == chirpSpectrum:
 		err = t.addChirp(key.n)
+	default:
+		err = t.addRader(key)
 	}
 	return t.buffers[key], err
 }
@@ -80,6 +85,20 @@ func (t *tables) addChirp(n int) error {
 		return err
 	}
 	return t.add(tableKey{kind: chirpSpectrum, n: n}, chirp.Spectrum)
+}
+
+func (t *tables) addRader(key tableKey) error {
+	rader := dft.NewRader(key.n)
+	for kind, places := range map[tableKind][]int32{raderIn: rader.In, raderOut: rader.Out} {
+		if key.kind = kind; t.buffers[key] != nil { // An earlier try may have run out of memory part way.
+			continue
+		}
+		if err := t.keep(key)(upload(t.dev, places)); err != nil {
+			return err
+		}
+	}
+	key.kind = raderSpectrum
+	return t.add(key, rader.Spectrum)
 }
 
 // ofKernel returns the tables of k's stages. order is nil unless they work in place.

@@ -33,23 +33,13 @@ func verify(dev *engine.Device, l launch, program kernels.Program) error {
 }
 
 // knownAnswer runs the kernel of l on two groups of contiguous signals, and compares it with the host. Every index is 0
-// and every weight 1, so that weighing and twiddling change nothing but the conjugation.
+// and every weight 1, so that weighing and twiddling change nothing but the conjugation. Rader's pass keeps its tables.
 func knownAnswer(dev *engine.Device, l launch) error {
-	pitch, signals := l.Points+l.Points%2, l.signalsPerGroup+1
-	sideFor := func(s store, end kernel.End) side {
-		return side{store: s, strides: perAxis{pitch, 1}, Access: kernel.Access{Step: end.Step, Bounds: kernel.Bounds{Limit: l.Points}}}
-	}
-	j := job{
-		Transform: l.Transform, rank: 2, axis: 1, shape: perAxis{signals}, scale: 1, window: l.window,
-		in: sideFor(source, l.In), out: sideFor(destination, l.Out),
-		filter: side{store: spectrum, strides: perAxis{0, 1}, Access: l.Filter.Access},
-	}
-	if l.Kind == kernel.Fourier && l.Out.Step == kernel.Twiddle { // Only its bounds keep such a pass to half of the bins.
-		j.out.Bounds.Limit = j.Count(kernel.Bins)
-	}
+	j, pass := sampleJob(&l)
 	random := rand.New(rand.NewPCG(1, 1))
 	var data hostMemory[float64]
-	data[source], data[destination] = make([]float64, 2*pitch*signals), make([]float64, 2*pitch*signals)
+	parts := 2 * j.in.strides[0] * j.signals()
+	data[source], data[destination] = make([]float64, parts), make([]float64, parts)
 	for i := range data[source] {
 		data[source][i] = float64(random.IntN(255) - 127)
 	}
@@ -65,13 +55,12 @@ func knownAnswer(dev *engine.Device, l launch) error {
 		defer result.Buf.Close()
 		m.buffers[s] = result.Buf
 	}
-	if l.values[outTable], l.values[filterTable] = m.buffers[spectrum], nil; !l.Windowed {
-		l.values[inTable] = m.buffers[spectrum]
+	if !l.Permuted() {
+		if l.values[outTable], l.values[filterTable] = m.buffers[spectrum], nil; !l.Windowed {
+			l.values[inTable] = m.buffers[spectrum]
+		}
 	}
 	l.from, l.to = j.in, j.out
-	pass := j.whole().Pass
-	pass.Out.Conj = l.Out.Step == kernel.Weigh
-	pass.IndexDim = -1
 	if err := l.run(dev.Utility(), &m, pass, nil); err != nil {
 		return err
 	}
@@ -87,4 +76,26 @@ func knownAnswer(dev *engine.Device, l launch) error {
 		return fmt.Errorf("its error is %.2g, and the bound %.2g", e, bound)
 	}
 	return nil
+}
+
+// sampleJob returns the job of knownAnswer, and the pass by which the kernel of l does it.
+func sampleJob(l *launch) (job, kernel.Pass) {
+	j := job{Transform: l.Transform, rank: 2, axis: 1, shape: perAxis{l.signalsPerGroup + 1}, scale: 1, window: l.window}
+	if l.Permuted() {
+		j.Points++
+	}
+	rows := perAxis{j.Points + j.Points%2, 1}
+	j.in, j.out = side{store: source, strides: rows}, side{store: destination, strides: rows}
+	if l.Permuted() {
+		return j, j.rader().Pass
+	}
+	all := kernel.Bounds{Limit: l.Points}
+	j.in.Access, j.out.Access = kernel.Access{Step: l.In.Step, Bounds: all}, kernel.Access{Step: l.Out.Step, Bounds: all}
+	j.filter = side{store: spectrum, strides: perAxis{0, 1}, Access: l.Filter.Access}
+	if l.Kind == kernel.Fourier && l.Out.Step == kernel.Twiddle { // Only its bounds keep such a pass to half of the bins.
+		j.out.Bounds.Limit = j.Count(kernel.Bins)
+	}
+	pass := j.whole().Pass
+	pass.Out.Conj, pass.IndexDim = l.Out.Step == kernel.Weigh, -1
+	return j, pass
 }

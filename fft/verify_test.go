@@ -1,6 +1,7 @@
 package fft
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,5 +59,39 @@ func TestVerifyTellsRightFromWrong(t *testing.T) {
 		launches := dev.Launches.Load()
 		require.Equal(t, err, verify(dev, ready, k.Program))
 		require.Equal(t, launches, dev.Launches.Load(), "the verdict is kept")
+	}
+}
+
+// A row whose kernel fails its check gives way with only a warning, so this asks the best row itself. On a GPU that is
+// the kernel which large jobs get.
+func TestBestRowTakesRaderAndPassesItsCheck(t *testing.T) {
+	const p, batch = 1009, 8192
+	dev := devtest.Engine(devtest.OpenCL(t, devtest.Force(kernel.Family, "registers")))
+	for _, typ := range []kernels.Type{kernels.Complex64, kernels.Complex128} {
+		if dev.Supports(typ) != nil {
+			continue
+		}
+		choices, err := dev.Choices(kernel.Family, typ)
+		require.NoError(t, err)
+		rows := perAxis{p, 1}
+		j := job{
+			Transform: kernel.Transform{Points: p}, rank: 2, axis: 1, shape: perAxis{batch}, scale: 1,
+			in: side{store: source, strides: rows}, out: side{store: destination, strides: rows},
+		}
+		best := slices.IndexFunc(choices, func(c kernels.Choice) bool { return c.Covers(j.tuningShape()) })
+		v := kernel.NewVariant(dev.Target, typ, &choices[best])
+		links := j.chain(v)
+		require.Len(t, links, 1)
+		require.True(t, links[0].Permuted())
+
+		tables := newTables(dev, typ)
+		t.Cleanup(tables.close)
+		k, err := v.Kernel(&links[0].Pass)
+		require.NoError(t, err)
+		ready, err := newLaunch(&tables, links[0], &k)
+		require.NoError(t, err)
+		require.NoError(t, knownAnswer(dev, ready))
+		ready.values[outTable] = ready.values[inTable]
+		require.ErrorContains(t, knownAnswer(dev, ready), "its error is")
 	}
 }

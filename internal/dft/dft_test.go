@@ -86,3 +86,24 @@ func TestTransform(t *testing.T) {
 		require.LessOrEqual(t, cmplxs.Distance(x, want, 2)/cmplxs.Norm(want, 2), bound, "length %d", n)
 	}
 }
+
+// An impulse goes through the formula at Rader. That takes three of gonum's transforms, hence twice the bound.
+func TestRader(t *testing.T) {
+	for _, p := range []int{3, 17, 41, 1009, 1459, 12289} {
+		r, a := NewRader(p), make([]complex128, p-1)
+		const at = 2
+		a[r.In[at-1]] = 1
+		inner := New(p - 1)
+		inner.Forward(a)
+		for k, w := range r.Spectrum {
+			a[k] = cmplx.Conj(a[k]) * w
+		}
+		inner.Forward(a)
+		got, want := make([]complex128, p-1), make([]complex128, p-1)
+		for k := 1; k < p; k++ {
+			got[k-1], want[k-1] = cmplx.Conj(a[r.Out[k-1]]), Root(at*k, p)
+		}
+		bound := (2*math.Log2(float64(p)) + 4) * 0x1p-53
+		require.LessOrEqual(t, cmplxs.Distance(got, want, 2)/cmplxs.Norm(want, 2), 2*bound, "length %d", p)
+	}
+}

@@ -9,7 +9,7 @@ const bankRowBytes = 128
 type layout struct{ pad, pitch int }
 
 // exchanges returns the layout that follows each stage, and the cells that hold any of them. Padding stays within
-// room bytes; the elements alone may not. The last stage of a transform has a layout only if mirror images are needed.
+// room bytes; the elements alone may not. The last stage of a transform has a layout only if signals are laid out in order.
 func (c *crew) exchanges(cellBytes, room int) (layouts []layout, cells int) {
 	cells = 1
 	for i, s := range stagesOf(c.radices, c.filtered) {
@@ -17,7 +17,7 @@ func (c *crew) exchanges(cellBytes, room int) (layouts []layout, cells int) {
 		if i == 0 {
 			writers = c.in
 		}
-		if s.next != 0 || c.mirrors {
+		if s.next != 0 || c.ordered {
 			l = c.bestLayout(s, writers, bankRowBytes/cellBytes, room/cellBytes)
 		}
 		layouts, cells = append(layouts, l), max(cells, c.slots*l.pitch)

@@ -17,9 +17,12 @@
 #define STEP_WEIGH 1
 // At the store only: x times root number index·e of a table of split roots.
 #define STEP_TWIDDLE 2
+// At both ends of a filtered pass: Rader's algorithm for a signal of length+1 elements, as dft.Rader has it. The tables
+// hold ints. Only registers.cl has this step.
+#define STEP_PERMUTE 3
 // The two sides of a real transform: see real.cl.
-#define STEP_SAMPLES 3
-#define STEP_BINS 4
+#define STEP_SAMPLES 4
+#define STEP_BINS 5
 
 #define KIND_COMPLEX 0
 #define KIND_FOURIER 1

@@ -11,6 +11,7 @@ const (
 	NoStep Step = iota
 	Weigh
 	Twiddle
+	Permute
 	Samples
 	Bins
 )
@@ -65,6 +66,9 @@ func (p *Pass) Signals() int {
 
 // Filtered reports whether p transforms twice.
 func (p *Pass) Filtered() bool { return p.Filter.Step == Weigh }
+
+// Permuted reports whether p is Rader's algorithm, whose signals have one element more than its length.
+func (p *Pass) Permuted() bool { return p.In.Step == Permute }
 
 func (p *Pass) storesHalf() bool { return p.Out.Step == Bins && p.Kind != Type4 }
 

@@ -21,7 +21,8 @@ import (
 //	TILE     as far as that keeps a group within this many elements
 //	PARTS    2 to exchange real and imaginary parts in turn even where whole elements would fit, else 1
 //	POWERS   1 to multiply out most twiddles, 0 to load them all
-//	ROW      the fewest work-items that store a signal together after an exchange of mirror images
+//	ROW      the fewest work-items that store a signal together once it has been laid out in order
+//	RADER    the most that Rader's algorithm may cost, in percent of Bluestein's in one pass; 0 never takes it
 //	HOIST    1 to read tables in a way that lets NVIDIA's assembler move the loads ahead of stores
 //	WIDE     1 to use local memory beyond what OpenCL C may declare
 //	SPARE    if not 0, the registers that a work-item may have besides its elements; fewer let more groups run at once
@@ -45,7 +46,11 @@ func (v registers) room() int {
 }
 
 func (v registers) Takes(whole *Pass) bool {
-	return len(v.Split(whole)) == 1 && (!whole.needsMirrors() || v.crew(whole).slots*whole.Length()*v.typ.Size() <= v.room())
+	if len(v.Split(whole)) > 1 {
+		return false
+	}
+	c := v.crew(whole)
+	return !c.ordered || c.slots*c.length*v.typ.Size() <= v.room()
 }
 
 func (v registers) Split(whole *Pass) []int {
@@ -59,7 +64,8 @@ type crew struct {
 	slots, team int // Signals to a group, and work-items to a signal.
 	in, out     form
 	filtered    bool
-	mirrors     bool
+	permuted    bool
+	ordered     bool // A step needs whole signals laid out in order in local memory.
 }
 
 // stage is one of registers_stage.cl.
@@ -81,7 +87,8 @@ func stagesOf(radices []int, backwards bool) (stages []stage) {
 }
 
 func (v registers) crew(p *Pass) crew {
-	c := crew{length: p.Length(), in: p.form(&p.In), out: p.form(&p.Out), filtered: p.Filtered(), mirrors: p.needsMirrors()}
+	c := crew{length: p.Length(), in: p.form(&p.In), out: p.form(&p.Out), filtered: p.Filtered(), permuted: p.Permuted()}
+	c.ordered = c.permuted || p.needsMirrors()
 	c.radices = dft.Split(p.Length(), v.params["RADIX"])
 	if len(c.radices) == 1 && (c.in != across || c.out != across) {
 		// With a whole signal to each work-item, neighbours would not touch neighbouring addresses.
@@ -103,15 +110,18 @@ func (v registers) crew(p *Pass) crew {
 func (c *crew) held() int {
 	held := 0
 	for _, radix := range c.radices {
-		held = max(held, ceilDiv(c.length/radix, c.team)*radix)
+		held = max(held, c.heldAt(radix))
 	}
 	return held
 }
 
+// heldAt is held for one stage.
+func (c *crew) heldAt(radix int) int { return ceilDiv(c.length/radix, c.team) * radix }
+
 // merged returns how many teams it takes, as far as the group divides into such parts, to have this many work-items.
 func (c *crew) merged(items int) int {
 	teams := 1
-	for c.mirrors && c.out != across && teams*c.team < items && c.slots%(2*teams) == 0 {
+	for c.ordered && c.out != across && teams*c.team < items && c.slots%(2*teams) == 0 {
 		teams *= 2
 	}
 	return teams
@@ -119,11 +129,11 @@ func (c *crew) merged(items int) int {
 
 func (v registers) Kernel(p *Pass) (Kernel, error) {
 	c, room, parts := v.crew(p), v.room(), v.params["PARTS"]
-	if c.mirrors {
+	if c.ordered {
 		parts = 1
 	}
 	layouts, cells := c.exchanges(v.typ.Size()/parts, room)
-	if cells*v.typ.Size()/parts > room && !c.mirrors {
+	if cells*v.typ.Size()/parts > room && !c.ordered {
 		parts = 2
 		layouts, cells = c.exchanges(v.typ.Size()/parts, room)
 	}
@@ -141,9 +151,9 @@ func (v registers) Kernel(p *Pass) (Kernel, error) {
 	macros := kernels.Params{
 		"LANES": 1, "BATCH_DIMS": BatchDims, "LENGTH": p.Length(), "SLOTS": c.slots, "TEAM": c.team, "HELD": c.held(),
 		"IN_FORM": int(c.in), "OUT_FORM": int(c.out), "OUT_STEP": int(p.Out.Step), "LONG_LINES": 0,
-		"MIRROR_PITCH": layouts[len(c.radices)-1].pitch, "MERGED": c.merged(v.params["ROW"]),
+		"ORDERED_PITCH": layouts[len(c.radices)-1].pitch, "MERGED": c.merged(v.params["ROW"]),
 		"PARTS": parts, "CELLS": cells, "WIDE": bit(edit.LocalBytes > 0), "POWERS": v.params["POWERS"],
-		"HOIST": v.params["HOIST"],
+		"HOIST": v.params["HOIST"], "PERMUTED": bit(c.permuted),
 	}
 	if p.Counts[0] == p.Signals() {
 		macros["BATCH_DIMS"] = 1
@@ -173,7 +183,7 @@ func (v registers) source(p *Pass, c *crew, macros kernels.Params, layouts []lay
 	text := newSource(v.typ, macros, c.radices)
 	text.include("ptx.cl")
 	text.include(itemFiles...)
-	text.include("fft/registers_common.cl")
+	text.include("fft/registers_common.cl", "fft/registers_rader.cl")
 	later, twiddles := "#define LATER_STAGES", 0
 	stages := stagesOf(c.radices, c.filtered)
 	for i, s := range stages {

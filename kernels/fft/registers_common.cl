@@ -33,21 +33,29 @@ INLINE bool is_spare(const Pass *pass, Seat seat) { return SLOTS > 1 && signal_o
 // Element k of a transform that has been laid out in order. Cells are whole elements then.
 INLINE Complex laid_out(__local const Cell *tile, Seat seat, int k) {
   Complex z = zero();
-  get_cell(&z, tile + (seat.slot * MIRROR_PITCH + k), 0);
+  get_cell(&z, tile + (seat.slot * ORDERED_PITCH + k), 0);
   return z;
 }
 
-// Stores a transform that has been laid out in order. Short signals are taken by several teams together, so that
-// their stores are wide.
+// Short signals that are laid out in order are moved by several teams together, so that their accesses to global memory
+// are wide. Those teams take their signals in MERGED turns.
+#define MERGED_TEAM (TEAM * MERGED)
+
+INLINE Seat take_merged_seat(int form, int turn) {
+  Seat seat = take_seat(form == FORM_ACROSS, SLOTS / MERGED, MERGED_TEAM);
+  seat.slot += turn * (SLOTS / MERGED);
+  return seat;
+}
+
+// Stores a transform that has been laid out in order.
 INLINE void store_with_mirrors(const Pass *pass, __global real2 *dst, __local const Cell *tile) {
   UNROLL for (int turn = 0; turn < MERGED; turn++) {
-    Seat seat = take_seat(OUT_FORM == FORM_ACROSS, SLOTS / MERGED, TEAM * MERGED);
-    seat.slot += turn * (SLOTS / MERGED);
+    const Seat seat = take_merged_seat(OUT_FORM, turn);
     if (is_spare(pass, seat)) return;
     const Place at = locate(pass, signal_of(seat));
-    UNROLL for (int start = 0; start <= LENGTH / 2; start += TEAM * MERGED) {
+    UNROLL for (int start = 0; start <= LENGTH / 2; start += MERGED_TEAM) {
       const int k = start + seat.rank;
-      if (start + TEAM * MERGED <= LENGTH / 2 + 1 || k <= LENGTH / 2)
+      if (start + MERGED_TEAM <= LENGTH / 2 + 1 || k <= LENGTH / 2)
         store_element(pass, dst, at, k, laid_out(tile, seat, k), laid_out(tile, seat, mirror_of(pass, k)));
     }
   }

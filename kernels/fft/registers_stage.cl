@@ -15,7 +15,13 @@
 #define BLOCK (DONE * RADIX)
 
 #if STAGE == 0
-INLINE void load_signal(Complex *x, const Pass *pass, Seat seat, __global const real2 *src) {
+INLINE void load_signal(Complex *x, const Pass *pass, Seat seat, __global const real2 *src, __local Cell *tile) {
+#if PERMUTED
+  load_permuted(pass, src, tile);
+  EACH_BUTTERFLY(BUTTERFLIES, seat) {
+    UNROLL for (int r = 0; r < RADIX; r++) x[round * RADIX + r] = laid_out(tile, seat, b + r * BUTTERFLIES);
+  }
+#else
   if (is_spare(pass, seat)) return;
   const Place at = locate(pass, signal_of(seat));
   EACH_BUTTERFLY(BUTTERFLIES, seat) {
@@ -28,6 +34,7 @@ INLINE void load_signal(Complex *x, const Pass *pass, Seat seat, __global const 
       position += BUTTERFLIES * pass->span;
     }
   }
+#endif
 }
 #endif
 
@@ -50,7 +57,7 @@ INLINE void JOIN(compute, STAGE)(Complex *x, Seat seat, __global const real2 *tw
 // Hands the results to the work-items that need them next, through local memory.
 INLINE void JOIN(exchange, STAGE)(Complex *x, Seat writer, Seat reader, __local Cell *tile) {
   UNROLL for (int part = 0; part < PARTS; part++) {
-    if (STAGE > 0 || part > 0) barrier(CLK_LOCAL_MEM_FENCE);
+    if (STAGE > 0 || part > 0 || PERMUTED) barrier(CLK_LOCAL_MEM_FENCE);
     EACH_BUTTERFLY(BUTTERFLIES, writer) {
       __local Cell *to = tile + (writer.slot * PITCH + b / DONE * (BLOCK + PAD) + b % DONE);
       UNROLL for (int r = 0; r < RADIX; r++) put_cell(to + r * DONE, x[round * RADIX + r], part);
@@ -70,28 +77,32 @@ INLINE void JOIN(lay_out, STAGE)(Complex *x, Seat seat, __local Cell *tile) {
   barrier(CLK_LOCAL_MEM_FENCE);
   EACH_BUTTERFLY(BUTTERFLIES, seat) {
     UNROLL for (int r = 0; r < RADIX; r++)
-      put_cell(tile + (seat.slot * MIRROR_PITCH + b + r * BUTTERFLIES), x[round * RADIX + r], 0);
+      put_cell(tile + (seat.slot * ORDERED_PITCH + b + r * BUTTERFLIES), x[round * RADIX + r], 0);
   }
   barrier(STAGE == 0 ? CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE);
 }
 
 #if !STORES
 INLINE void filter_signal(Complex *x, const Pass *pass, Seat seat, __local Cell *tile) {
-  if (MIRROR_PITCH) JOIN(lay_out, STAGE)(x, seat, tile);
+  const bool mirrored = ORDERED_PITCH && !PERMUTED;
+  if (mirrored) JOIN(lay_out, STAGE)(x, seat, tile);
   const Filter filter = open_filter(pass, locate(pass, is_spare(pass, seat) ? 0 : signal_of(seat)));
   EACH_BUTTERFLY(BUTTERFLIES, seat) {
     UNROLL for (int r = 0; r < RADIX; r++) {
       const int k = b + r * BUTTERFLIES;
-      const Complex mirror = MIRROR_PITCH ? laid_out(tile, seat, mirror_of(pass, k)) : zero();
+      const Complex mirror = mirrored ? laid_out(tile, seat, mirror_of(pass, k)) : zero();
       x[round * RADIX + r] = filter_twins(pass, &filter, k, x[round * RADIX + r], mirror).own;
     }
   }
 }
 #else
 INLINE void store_signal(Complex *x, const Pass *pass, Seat seat, __global real2 *dst, __local Cell *tile) {
-#if MIRROR_PITCH && OUT_STEP == STEP_BINS
+#if ORDERED_PITCH && OUT_STEP == STEP_BINS
   JOIN(lay_out, STAGE)(x, seat, tile);
   store_with_mirrors(pass, dst, tile);
+#elif PERMUTED
+  JOIN(lay_out, STAGE)(x, seat, tile);
+  store_permuted(pass, dst, tile);
 #else
   if (is_spare(pass, seat)) return;
   const Place at = locate(pass, signal_of(seat));

@@ -35,6 +35,9 @@ var Family = &kernels.Family{
 type Variant interface {
 	// Takes reports whether one pass can compute whole, with its steps.
 	Takes(whole *Pass) bool
+	// PrefersRader reports whether the pass rader can be computed, and costs less than Bluestein's algorithm. The pass
+	// bluestein is all of that, and may be more than the variant takes.
+	PrefersRader(rader, bluestein *Pass) bool
 	// Split returns the lengths of the passes that compute whole, which is plain and complex, in order. Their product
 	// is its length.
 	Split(whole *Pass) []int

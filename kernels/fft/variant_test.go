@@ -85,3 +85,26 @@ func TestPowersOfTwoHaveNoBankConflicts(t *testing.T) {
 		}
 	}
 }
+
+func TestRaderIsChosenByCost(t *testing.T) {
+	prefers := func(p, percent, maxGroup int) bool {
+		target := hopper
+		target.MaxGroup = maxGroup
+		v := registers{setting{target, kernels.Complex64, kernels.Params{
+			"RADIX": 16, "ROUNDS": 1, "ITEMS": 64, "LONGEST": 4096, "RADER": percent,
+		}}}
+		rader, bluestein := rows(p-1), rows(PassedLength(p))
+		rader.In.Step, rader.Filter.Step, bluestein.Filter.Step = Permute, Weigh, Weigh
+		return v.PrefersRader(rader, bluestein)
+	}
+	require.True(t, prefers(1009, 100, 1024))
+	require.False(t, prefers(1009, 50, 1024))
+	require.True(t, prefers(4051, 1, 1024), "Bluestein's would take several passes")
+	require.False(t, prefers(4051, 0, 1024))
+	require.False(t, prefers(4051, 100, 256), "its team is too large")
+	require.False(t, prefers(12289, 100, 1024), "it is too long")
+
+	for n, has := range map[int]bool{13: false, 17: true, 47: false, 1009: true, 17 * 17: false, 10007: false} {
+		require.Equal(t, has, HasRader(n), n)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/clnum/clnum/internal/devtest"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
+	kernel "github.com/clnum/clnum/kernels/fft"
 )
 
 // onlyRader opens a device whose passes are too short for Bluestein's algorithm at the prime p. That would take several,
@@ -92,5 +93,15 @@ func TestRaderWithEnergyInTheHead(t *testing.T) {
 	got, want := devtest.Download(t, s, a), transformed(scalars.Widen(x), shape, []int{1}, false)
 	for _, at := range []int{0, p} {
 		requireClose(labelled{t, fmt.Sprint("from ", at), trial{}}, want[at:][:p], got[at:][:p], bound[complex64](p))
+	}
+}
+
+// The kernel leaves out the half of each butterfly that is padding. The first radix of 34 is 9, which has no exact half.
+func TestBluesteinInOnePass(t *testing.T) {
+	d := devtest.OpenCL(t, devtest.Force(kernel.Family, "registers"))
+	for _, n := range []int{34, 127} {
+		shape := []int{19, n}
+		try[complex64](t, d, trial{shape: shape, axes: []int{1}, inPlace: true})
+		require.Zero(t, scratchOf[complex64](t, d, shape, 1))
 	}
 }

@@ -89,8 +89,11 @@ func sampleJob(l *launch) (job, kernel.Pass) {
 	if l.Permuted() {
 		return j, j.rader().Pass
 	}
-	all := kernel.Bounds{Limit: l.Points}
-	j.in.Access, j.out.Access = kernel.Access{Step: l.In.Step, Bounds: all}, kernel.Access{Step: l.Out.Step, Bounds: all}
+	present := kernel.Bounds{Limit: l.Points}
+	if l.Chirped() {
+		present.Limit /= 2
+	}
+	j.in.Access, j.out.Access = kernel.Access{Step: l.In.Step, Bounds: present}, kernel.Access{Step: l.Out.Step, Bounds: present}
 	j.filter = side{store: spectrum, strides: perAxis{0, 1}, Access: l.Filter.Access}
 	if l.Kind == kernel.Fourier && l.Out.Step == kernel.Twiddle { // Only its bounds keep such a pass to half of the bins.
 		j.out.Bounds.Limit = j.Count(kernel.Bins)

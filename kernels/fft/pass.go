@@ -70,6 +70,10 @@ func (p *Pass) Filtered() bool { return p.Filter.Step == Weigh }
 // Permuted reports whether p is Rader's algorithm, whose signals have one element more than its length.
 func (p *Pass) Permuted() bool { return p.In.Step == Permute }
 
+// Chirped reports whether p is all of Bluestein's algorithm. Its signals are then whole, and exist at both ends only from
+// their start to a limit within their first half.
+func (p *Pass) Chirped() bool { return p.In.Step == Weigh && p.Filtered() }
+
 func (p *Pass) storesHalf() bool { return p.Out.Step == Bins && p.Kind != Type4 }
 
 // needsMirrors reports whether a step takes elements of the transform together with their mirror images.

@@ -13,6 +13,7 @@
 // OUT_STEP           the step at the store
 // PARTS              1 to exchange whole elements, 2 for real and imaginary parts in turn, in half the memory
 // CELLS              the size of the exchange
+// CHIRPED            1 if the pass is all of Bluestein's algorithm, so that no element of the second half exists at an end
 // PERMUTED           1 if the steps are STEP_PERMUTE
 // ORDERED_PITCH      cells to a signal that is laid out in order for such a step, and 0 if none is
 // MERGED             the teams that move such a signal to or from global memory together

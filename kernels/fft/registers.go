@@ -153,7 +153,7 @@ func (v registers) Kernel(p *Pass) (Kernel, error) {
 		"IN_FORM": int(c.in), "OUT_FORM": int(c.out), "OUT_STEP": int(p.Out.Step), "LONG_LINES": 0,
 		"ORDERED_PITCH": layouts[len(c.radices)-1].pitch, "MERGED": c.merged(v.params["ROW"]),
 		"PARTS": parts, "CELLS": cells, "WIDE": bit(edit.LocalBytes > 0), "POWERS": v.params["POWERS"],
-		"HOIST": v.params["HOIST"], "PERMUTED": bit(c.permuted),
+		"HOIST": v.params["HOIST"], "CHIRPED": bit(p.Chirped()), "PERMUTED": bit(c.permuted),
 	}
 	if p.Counts[0] == p.Signals() {
 		macros["BATCH_DIMS"] = 1
@@ -220,6 +220,13 @@ func knownFields(p *Pass) string {
 		set(name+"aligned", bit(end.Aligned))
 		if end.Stride == 1 {
 			set(name+"stride", 1)
+		}
+	}
+	if p.Chirped() { // Otherwise the position of every element stays in registers from the load to the store.
+		set("span", 1)
+		set("index_dim", -1)
+		for _, field := range [...]string{"origin", "in.first", "out.first", "out.skip"} {
+			set(field, 0)
 		}
 	}
 	return text.String()

@@ -13,6 +13,8 @@
 #define BUTTERFLIES (LENGTH / RADIX)
 #define NEXT_BUTTERFLIES (LENGTH / NEXT_RADIX)
 #define BLOCK (DONE * RADIX)
+// How many of a butterfly's elements may exist at an end. The compiler drops the arithmetic of results beyond them.
+#define PRESENT (CHIRPED ? (RADIX + 1) / 2 : RADIX)
 
 #if STAGE == 0
 INLINE void load_signal(Complex *x, const Pass *pass, Seat seat, __global const real2 *src, __local Cell *tile) {
@@ -27,7 +29,7 @@ INLINE void load_signal(Complex *x, const Pass *pass, Seat seat, __global const 
   EACH_BUTTERFLY(BUTTERFLIES, seat) {
     __global const real2 *from = src + at.in + b * pass->in.stride;
     long position = at.index + b * pass->span;
-    UNROLL for (int r = 0; r < RADIX; r++) {
+    UNROLL for (int r = 0; r < PRESENT; r++) {
       x[round * RADIX + r] =
           is_real_step(&pass->in) ? load_element(pass, src, at, b + r * BUTTERFLIES) : load_complex(pass, from, position);
       from += BUTTERFLIES * pass->in.stride;
@@ -122,7 +124,7 @@ INLINE void store_signal(Complex *x, const Pass *pass, Seat seat, __global real2
 #endif
     __global real2 *to = dst + at.out + b * pass->out.stride;
     long position = at.index + b * pass->span;
-    UNROLL for (int r = 0; r < RADIX; r++) {
+    UNROLL for (int r = 0; r < PRESENT; r++) {
       const int k = b + r * BUTTERFLIES;
       if (!is_real_step(&pass->out)) store_complex(pass, y[r], to, k, position);
       else if (k < stored_count(pass)) store_element(pass, dst, at, k, y[r], y[r]);

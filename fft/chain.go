@@ -140,6 +140,9 @@ func (j job) plain(v kernel.Variant, spare side) []link {
 	if kernel.PassedLength(j.Points) != j.Points {
 		return j.primeChain(v)
 	}
+	if l := j.chained(); !j.inPlace && v.Chains(&l.Pass) {
+		return []link{l}
+	}
 	buffers := [2]side{j.out, spare}
 	if buffers[0].Conj = false; j.inPlace {
 		buffers[0], buffers[1] = buffers[1], buffers[0]

@@ -76,6 +76,13 @@ func newLaunch(t *tables, l link, k *kernel.Kernel) (launch, error) {
 	if k.InPlace {
 		ready.trailing = []engine.Arg{engine.In(order), engine.Value(k.PackedRadices())}
 	}
+	if k.Progress > 0 {
+		progress, err := t.progress(k.Progress)
+		if err != nil {
+			return launch{}, err
+		}
+		ready.trailing = []engine.Arg{engine.Out(progress)}
+	}
 	for _, value := range k.Extra {
 		ready.trailing = append(ready.trailing, engine.Long(value))
 	}

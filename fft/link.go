@@ -26,6 +26,8 @@ type link struct {
 	window   []float64
 	loops    []dimension // The batch dimensions that are beyond the kernel, and take a launch each.
 
+	chained bool // Its kernel splits it into two passes.
+
 	sweep bool // It does only its chore, and no transform.
 	chore kernel.Chore
 }
@@ -38,6 +40,19 @@ type stage struct{ done, radix, left int }
 
 // whole returns the pass that does all of the job.
 func (j *job) whole() link { return j.withSteps(allRoots) }
+
+// chained returns the link for a kernel that does both passes of a plain job.
+func (j *job) chained() link {
+	l := j.whole()
+	l.chained = true
+	l.twiddleBy(j.Points)
+	return l
+}
+
+// twiddleBy gives l the table for the twiddles between the passes of a transform of this length.
+func (l *link) twiddleBy(length int) {
+	l.tables[outTable], l.RootShift = tableKey{kind: splitRoots, roots: dft.Circle(length)}, dft.SplitShift(length)
+}
 
 // sweep returns the pass that does one of the job's steps alone.
 func (j *job) sweep(task kernel.Task) link {
@@ -115,8 +130,7 @@ func (j *job) linkOver(s stage, in, out int, dims ...dimension) link {
 		}
 	}
 	if j.out.Step == kernel.Twiddle {
-		roots := dft.Circle(s.radix * s.left)
-		l.tables[outTable], l.RootShift = tableKey{kind: splitRoots, roots: roots}, dft.SplitShift(roots.Count)
+		l.twiddleBy(s.radix * s.left)
 	}
 	return l
 }

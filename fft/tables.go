@@ -27,6 +27,7 @@ const (
 	stockhamTwiddlesTwice
 	inPlaceTwiddles
 	inPlaceOrder
+	progressWords // Not constant, but zero between launches.
 )
 
 // tableKey names a table of constants.
@@ -121,6 +122,15 @@ func (t *tables) ofKernel(k *kernel.Kernel) (twiddles, order *engine.Buffer, err
 		err = t.add(key, k.Twiddles())
 	}
 	return t.buffers[key], order, err
+}
+
+// progress returns the counters of a chained kernel. Launches write them, so those on different streams take turns.
+func (t *tables) progress(words int) (b *engine.Buffer, err error) {
+	key := tableKey{kind: progressWords, n: words}
+	if t.buffers[key] == nil {
+		err = t.keep(key)(upload(t.dev, make([]uint32, words)))
+	}
+	return t.buffers[key], err
 }
 
 func (t *tables) add(key tableKey, values []complex128) error {

@@ -33,7 +33,8 @@ func verify(dev *engine.Device, l launch, program kernels.Program) error {
 }
 
 // knownAnswer runs the kernel of l on two groups of contiguous signals, and compares it with the host. Every index is 0
-// and every weight 1, so that weighing and twiddling change nothing but the conjugation. Rader's pass keeps its tables.
+// and every weight 1, so that weighing and twiddling change nothing but the conjugation.
+// A kernel that makes a plain transform of its tables keeps them.
 func knownAnswer(dev *engine.Device, l launch) error {
 	j, pass := sampleJob(&l)
 	random := rand.New(rand.NewPCG(1, 1))
@@ -55,7 +56,7 @@ func knownAnswer(dev *engine.Device, l launch) error {
 		defer result.Buf.Close()
 		m.buffers[s] = result.Buf
 	}
-	if !l.Permuted() {
+	if !l.Permuted() && !l.chained {
 		if l.values[outTable], l.values[filterTable] = m.buffers[spectrum], nil; !l.Windowed {
 			l.values[inTable] = m.buffers[spectrum]
 		}
@@ -86,8 +87,11 @@ func sampleJob(l *launch) (job, kernel.Pass) {
 	}
 	rows := perAxis{j.Points + j.Points%2, 1}
 	j.in, j.out = side{store: source, strides: rows}, side{store: destination, strides: rows}
-	if l.Permuted() {
+	switch {
+	case l.Permuted():
 		return j, j.rader().Pass
+	case l.chained:
+		return j, j.chained().Pass
 	}
 	present := kernel.Bounds{Limit: l.Points}
 	if l.Chirped() {

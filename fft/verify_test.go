@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/clnum/clnum/internal/devtest"
+	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/kernels"
 	kernel "github.com/clnum/clnum/kernels/fft"
 )
@@ -94,4 +95,25 @@ func TestBestRowTakesRaderAndPassesItsCheck(t *testing.T) {
 		ready.values[outTable] = ready.values[inTable]
 		require.ErrorContains(t, knownAnswer(dev, ready), "its error is")
 	}
+}
+
+func TestKnownAnswerOfChainedPasses(t *testing.T) {
+	const typ, n = kernels.Complex64, 32 * 32
+	dev := devtest.Engine(devtest.OpenCL(t))
+	row := kernels.Choice{Variant: "registers", Params: kernels.Params{
+		"RADIX": 8, "ROUNDS": 1, "ITEMS": 32, "LONGEST": 32, "ACROSS": 32, "WIDTH": 32, "TILE": 256, "PARTS": 1, "LAG_KIB": 64,
+	}}
+	if err := kernel.Family.Check(dev.Target, typ, row.Variant, row.Params); err != nil {
+		t.Skip(err)
+	}
+	line := side{strides: perAxis{1}}
+	j := job{Transform: kernel.Transform{Points: n}, rank: 1, in: line, out: line, scale: 1}
+	p := newScheduler(dev, typ)
+	defer p.close()
+	ready, err := p.build(j.chained(), kernel.NewVariant(dev.Target, typ, &row))
+	require.NoError(t, err)
+	require.NoError(t, knownAnswer(dev, ready))
+	ready.values[outTable], err = p.ofStep(tableKey{kind: allRoots, roots: dft.Circle(n)}, nil)
+	require.NoError(t, err)
+	require.ErrorContains(t, knownAnswer(dev, ready), "its error is")
 }

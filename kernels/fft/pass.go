@@ -64,6 +64,14 @@ func (p *Pass) Signals() int {
 	return signals
 }
 
+// batchDims returns BATCH_DIMS for a kernel that is made for p.
+func (p *Pass) batchDims() int {
+	if p.Counts[0] == p.Signals() {
+		return 1
+	}
+	return BatchDims
+}
+
 // Filtered reports whether p transforms twice.
 func (p *Pass) Filtered() bool { return p.Filter.Step == Weigh }
 

@@ -13,6 +13,7 @@
 // OUT_STEP           the step at the store
 // PARTS              1 to exchange whole elements, 2 for real and imaginary parts in turn, in half the memory
 // CELLS              the size of the exchange
+// CHAINED            1 in the kernel of registers_chained.cl, where each group has a pass of its own
 // CHIRPED            1 if the pass is all of Bluestein's algorithm, so that no element of the second half exists at an end
 // PERMUTED           1 if the steps are STEP_PERMUTE
 // ORDERED_PITCH      cells to a signal that is laid out in order for such a step, and 0 if none is
@@ -22,10 +23,6 @@
 // LATER_STAGES       NEXT_STAGE(0, 1) NEXT_STAGE(1, 2) …, with FILTER_STAGE between two transforms
 // KNOWN_FIELDS       assignments to the fields of the pass that are the same in every launch
 
-#define NEXT_STAGE(before, stage)                                \
-  exchange##before(x, before == 0 ? first : later, later, tile); \
-  compute##stage(x, later, twiddles);
-
 // What is added to bin 0 before the second transform is added to every element after it.
 #define FILTER_STAGE(stage)                         \
   store_head(&pass, later, dst, plus(head, x[0]));  \
@@ -34,11 +31,7 @@
   compute##stage(x, later, twiddles);
 
 __kernel GROUP(SLOTS * TEAM) void fft(PASS_ARGUMENTS) {
-#if WIDE
-  WIDE_LOCAL(Cell, tile);
-#else
-  __local Cell tile[CELLS];
-#endif
+  DECLARE_TILE(tile);
   Pass pass = UNPACK_PASS;
   KNOWN_FIELDS
   const Seat first = take_seat(IN_FORM == FORM_ACROSS, SLOTS, TEAM);

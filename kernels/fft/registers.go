@@ -3,6 +3,7 @@ package fft
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ import (
 //	POWERS   1 to multiply out most twiddles, 0 to load them all
 //	ROW      the fewest work-items that store a signal together once it has been laid out in order
 //	RADER    the most that Rader's algorithm may cost, in percent of Bluestein's in one pass; 0 never takes it
+//	LAG_KIB  if not 0, two passes of one length share a launch, and the second follows this much data behind the first
 //	HOIST    1 to read tables in a way that lets NVIDIA's assembler move the loads ahead of stores
 //	WIDE     1 to use local memory beyond what OpenCL C may declare
 //	SPARE    if not 0, the registers that a work-item may have besides its elements; fewer let more groups run at once
@@ -33,6 +35,9 @@ type registers struct{ setting }
 func checkRegisters(t kernels.Target, _ kernels.Type, p kernels.Params) error {
 	if (p["WIDE"] != 0 || p["SPARE"] != 0) && t.WideLocalMemory() == 0 {
 		return errors.New("needs a device whose PTX can be edited")
+	}
+	if p["LAG_KIB"] != 0 && t.Arch != kernels.Hopper && t.Kind != kernels.CPU {
+		return errors.New("needs a device whose groups are known to see each other's writes")
 	}
 	return t.Allows(p["ITEMS"], 0)
 }
@@ -128,6 +133,14 @@ func (c *crew) merged(items int) int {
 }
 
 func (v registers) Kernel(p *Pass) (Kernel, error) {
+	if v.Chains(p) {
+		return v.chainedKernel(p)
+	}
+	return v.kernelOf(p, "fft/registers.cl", kernels.Params{"BATCH_DIMS": p.batchDims(), "CHAINED": 0})
+}
+
+// kernelOf returns the kernel in a file, with the stages of p and these further macros.
+func (v registers) kernelOf(p *Pass, file string, macros kernels.Params) (Kernel, error) {
 	c, room, parts := v.crew(p), v.room(), v.params["PARTS"]
 	if c.ordered {
 		parts = 1
@@ -148,18 +161,17 @@ func (v registers) Kernel(p *Pass) (Kernel, error) {
 	if localBytes > v.target.LocalMemory {
 		edit.LocalBytes = localBytes
 	}
-	macros := kernels.Params{
-		"LANES": 1, "BATCH_DIMS": BatchDims, "LENGTH": p.Length(), "SLOTS": c.slots, "TEAM": c.team, "HELD": c.held(),
+	maps.Copy(macros, kernels.Params{
+		"LANES": 1, "LENGTH": p.Length(), "SLOTS": c.slots, "TEAM": c.team, "HELD": c.held(),
 		"IN_FORM": int(c.in), "OUT_FORM": int(c.out), "OUT_STEP": int(p.Out.Step), "LONG_LINES": 0,
 		"ORDERED_PITCH": layouts[len(c.radices)-1].pitch, "MERGED": c.merged(v.params["ROW"]),
 		"PARTS": parts, "CELLS": cells, "WIDE": bit(edit.LocalBytes > 0), "POWERS": v.params["POWERS"],
 		"HOIST": v.params["HOIST"], "CHIRPED": bit(p.Chirped()), "PERMUTED": bit(c.permuted),
-	}
-	if p.Counts[0] == p.Signals() {
-		macros["BATCH_DIMS"] = 1
-	}
+	})
+	text := v.source(p, &c, macros, layouts)
+	text.include(file)
 	return Kernel{
-		Program:   kernels.Program{Name: fmt.Sprintf("fft/registers/%d", p.Length()), Source: v.source(p, &c, macros, layouts), PTX: edit},
+		Program:   kernels.Program{Name: fmt.Sprintf("fft/registers/%d", p.Length()), Source: text.String(), PTX: edit},
 		GroupSize: c.slots * c.team, SignalsPerGroup: c.slots, Length: p.Length(), Radices: c.radices, Backwards: c.filtered,
 	}, nil
 }
@@ -179,7 +191,8 @@ func (v registers) minGroups(c *crew, localBytes int) int {
 	return max(1, min(registerFile/(items*each), mostItems/items, mostGroups, byMemory))
 }
 
-func (v registers) source(p *Pass, c *crew, macros kernels.Params, layouts []layout) string {
+// source returns all of a program but its kernel.
+func (v registers) source(p *Pass, c *crew, macros kernels.Params, layouts []layout) *source {
 	text := newSource(v.typ, macros, c.radices)
 	text.include("ptx.cl")
 	text.include(itemFiles...)
@@ -199,8 +212,7 @@ func (v registers) source(p *Pass, c *crew, macros kernels.Params, layouts []lay
 		}
 	}
 	fmt.Fprintf(text, "%s\n#define KNOWN_FIELDS %s\n", later, knownFields(p))
-	text.include("fft/registers.cl")
-	return text.String()
+	return text
 }
 
 // knownFields returns the assignments that let the compiler drop the steps and checks that p does not need.

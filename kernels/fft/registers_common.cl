@@ -11,6 +11,16 @@
     for (uint b = (seat).rank + round * TEAM, once = 1;                    \
          once && ((round + 1) * TEAM <= (count) || b < (count)); once = 0)
 
+#define NEXT_STAGE(before, stage)                                \
+  exchange##before(x, before == 0 ? first : later, later, tile); \
+  compute##stage(x, later, twiddles);
+
+#if WIDE
+#define DECLARE_TILE(name) WIDE_LOCAL(Cell, name)
+#else
+#define DECLARE_TILE(name) __local Cell name[CELLS]
+#endif
+
 // A cell of local memory holds an element, or its real and imaginary parts in turn.
 #if PARTS == 1
 typedef real2 Cell;
@@ -25,7 +35,7 @@ INLINE void get_cell(Complex *x, __local const Cell *from, int part) {
 }
 #endif
 
-INLINE ulong signal_of(Seat seat) { return (ulong)get_group_id(0) * SLOTS + seat.slot; }
+INLINE ulong signal_of(Seat seat) { return (CHAINED ? 0 : (ulong)get_group_id(0) * SLOTS) + seat.slot; }
 
 // The last group may have more slots than signals.
 INLINE bool is_spare(const Pass *pass, Seat seat) { return SLOTS > 1 && signal_of(seat) >= (ulong)pass->signals; }

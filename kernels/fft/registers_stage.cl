@@ -110,18 +110,18 @@ INLINE void store_signal(Complex *x, const Pass *pass, Seat seat, __global real2
   const Place at = locate(pass, signal_of(seat));
   EACH_BUTTERFLY(BUTTERFLIES, seat) {
     Complex *y = x + round * RADIX;
-#if OUT_STEP == STEP_TWIDDLE
-    // Lookups scatter over the table, so only the first root and the doublings of its ratio are looked up.
-    __global const real2 *table = pass->out.table;
-    Complex w[RADIX], ratio = zero();
-    w[0] = from_pair(split_root(table, pass->root_shift, at.index * b));
-    y[0] = times(y[0], w[0]);
-    UNROLL for (int r = 1; r < RADIX; r++) {
-      if (r == TOP_BIT(r)) ratio = from_pair(split_root(table, pass->root_shift, at.index * (r * BUTTERFLIES)));
-      w[r] = times(w[r - TOP_BIT(r)], ratio);
-      y[r] = times(y[r], w[r]);
+    if (pass->out.step == STEP_TWIDDLE) {
+      // Lookups scatter over the table, so only the first root and the doublings of its ratio are looked up.
+      __global const real2 *table = pass->out.table;
+      Complex w[RADIX], ratio = zero();
+      w[0] = from_pair(split_root(table, pass->root_shift, at.index * b));
+      y[0] = times(y[0], w[0]);
+      UNROLL for (int r = 1; r < RADIX; r++) {
+        if (r == TOP_BIT(r)) ratio = from_pair(split_root(table, pass->root_shift, at.index * (r * BUTTERFLIES)));
+        w[r] = times(w[r - TOP_BIT(r)], ratio);
+        y[r] = times(y[r], w[r]);
+      }
     }
-#endif
     __global real2 *to = dst + at.out + b * pass->out.stride;
     long position = at.index + b * pass->span;
     UNROLL for (int r = 0; r < PRESENT; r++) {

@@ -15,7 +15,8 @@ func init() {
 		"registers": {Types: types, Parameters: []kernels.Parameter{
 			radix, items, between("ROUNDS", 1, 4), upTo("POWERS", 1), between("PARTS", 1, 2), upTo("SPARE", 255),
 			between("LONGEST", largestRadix, 1<<16), between("ACROSS", largestRadix, 1<<16), between("TILE", largestRadix, 1<<16),
-			between("WIDTH", 1, 1024), upTo("ROW", 1024), upTo("HOIST", 1), upTo("WIDE", 1), upTo("RADER", 1000), chunk, sweep,
+			between("WIDTH", 1, 1024), upTo("ROW", 1024), upTo("HOIST", 1), upTo("WIDE", 1), upTo("RADER", 1000),
+			upTo("LAG_KIB", 1<<20), chunk, sweep,
 		}, Relations: func(_ kernels.Type, p kernels.Params) error {
 			if p["HOIST"] > p["SPARE"] {
 				return errors.New("HOIST needs SPARE")

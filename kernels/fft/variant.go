@@ -41,6 +41,9 @@ type Variant interface {
 	// Split returns the lengths of the passes that compute whole, which is plain and complex, in order. Their product
 	// is its length.
 	Split(whole *Pass) []int
+	// Chains reports whether one kernel can do both passes of whole, if it is out of place. The table at its store is then
+	// that of the twiddles between them.
+	Chains(whole *Pass) bool
 	// Chunk returns about how many elements go through all those passes before more are begun, so that later
 	// passes find them in the cache and scratch memory stays small. Zero is no limit.
 	Chunk() int
@@ -83,7 +86,7 @@ func splitEvenly(whole *Pass, along, across int) []int {
 }
 
 // Kernel is the kernel "fft" of a program, and how to launch it. Its arguments start with the PASS_ARGUMENTS of pass.cl.
-// If InPlace, Order and PackedRadices follow. Last come Extra, as longs.
+// If InPlace, Order and PackedRadices follow, or the buffer of Progress if there is one. Last come Extra, as longs.
 type Kernel struct {
 	Program         kernels.Program
 	GroupSize       int
@@ -93,6 +96,7 @@ type Kernel struct {
 	Radices         []int // None in a sweep.
 	Backwards       bool  // The stages are followed by the same in reverse order.
 	InPlace         bool  // The stages are those of inplace_stage.cl, and not of registers_stage.cl.
+	Progress        int   // The uints in a buffer that the kernel needs to find zero, and leaves so.
 	Extra           []int
 }
 

@@ -1,6 +1,7 @@
 package fft_test
 
 import (
+	"maps"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -126,4 +127,27 @@ func TestChunksOfOneSignalAtOddOffsets(t *testing.T) {
 			requireClose(t, scalars.Widen(want), got, bound[float32](n))
 		}
 	})
+}
+
+// The order of a batch is the scheduler's business, so the variant with one program takes most cases.
+func TestZigzag(t *testing.T) {
+	params := maps.Clone(tinyLimits["general"])
+	params["ZIGZAG"] = 1
+	d := devtest.OpenCL(t, tuned("general", params))
+	for _, n := range []int{101, 675, 2400} {
+		for _, c := range viewsOf(n) {
+			tryAll[float32, complex64](t, d, c)
+		}
+	}
+	for _, c := range convolutions {
+		tryConvolution[float32](t, d, c)
+	}
+	tryShortTime[float32, complex64](t, d, frames{trial{shape: []int{2, 2000}}, 128, 50, fft.Full})
+	require.Equal(t, "general", devtest.LastVariant(d.Stream()))
+
+	d = devtest.OpenCL(t, tuned("registers", kernels.Params{
+		"RADIX": 4, "ROUNDS": 1, "ITEMS": 32, "LONGEST": 32, "ACROSS": 32, "WIDTH": 32, "TILE": 256, "PARTS": 1, "ZIGZAG": 1,
+	}))
+	try[complex64](t, d, trial{shape: []int{3, 20, 30}, axes: []int{1, 2}})
+	require.Equal(t, "registers", devtest.LastVariant(d.Stream()))
 }

@@ -30,6 +30,15 @@ func (g leg) run(s *engine.Stream, m *memory) error {
 	return nil
 }
 
+// zigzag reverses every other pass of a call, in which this many come before the leg.
+func (g leg) zigzag(before int) {
+	for i := range g.launches {
+		if (before+i)%2 == 1 {
+			g.launches[i].Reverse()
+		}
+	}
+}
+
 func (d dimension) advance(pass *kernel.Pass, steps int) {
 	pass.In.Offset += steps * d.in
 	pass.Out.Offset += steps * d.out

@@ -23,6 +23,7 @@ type schedule struct {
 	tasks    []task
 	typ      kernels.Type // The complex type of the plan's precision.
 	scratch  [stores]int  // The elements of each scratch buffer.
+	passes   int          // How many the data goes through on a device.
 	variants []string
 	variant  string
 }

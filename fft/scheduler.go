@@ -31,18 +31,23 @@ func (p *scheduler) prepare(j job, sched *schedule) error {
 			continue
 		}
 		var legs []leg
-		if legs, err = p.legs(j, kernel.NewVariant(p.dev.Target, p.typ, c)); errors.Is(err, engine.ErrOutOfMemory) {
+		v := kernel.NewVariant(p.dev.Target, p.typ, c)
+		if legs, err = p.legs(j, v); errors.Is(err, engine.ErrOutOfMemory) {
 			break
 		}
 		if err != nil {
 			continue
 		}
 		for _, g := range legs {
+			if v.Zigzags() {
+				g.zigzag(sched.passes)
+			}
 			sched.add(c.Variant, g.run)
 			for _, l := range g.launches {
 				sched.reserve(l.to)
 			}
 		}
+		sched.passes += len(legs[0].launches)
 		return nil
 	}
 	return cmp.Or(err, kernels.ErrNoVariant)

@@ -46,7 +46,7 @@ func (s setting) inPlaceSource(macros kernels.Params, files []string) string {
 //	ACROSS   the longest pass across signals
 //	ITEMS    the largest group, where the device allows it
 //
-// CHUNK_KIB gives [Variant.Chunk], and SWEEP sizes a sweep.
+// CHUNK_KIB gives [Variant.Chunk], ZIGZAG gives [Variant.Zigzags], and SWEEP sizes a sweep.
 type general struct{ setting }
 
 func checkGeneral(t kernels.Target, typ kernels.Type, _ kernels.Params) error {

@@ -64,6 +64,21 @@ func (p *Pass) Signals() int {
 	return signals
 }
 
+// Reverse makes p take its outermost batch dimension backwards. It computes the same.
+func (p *Pass) Reverse() {
+	d := BatchDims - 1
+	for d > 0 && p.Counts[d] == 1 {
+		d--
+	}
+	last := p.Counts[d] - 1
+	for _, e := range [...]*End{&p.In, &p.Out, &p.Filter} {
+		e.Offset, e.Batch[d] = e.Offset+last*e.Batch[d], -e.Batch[d]
+	}
+	if d == p.IndexDim {
+		p.Origin, p.Slide = p.Origin+last*p.Slide, -p.Slide
+	}
+}
+
 // batchDims returns BATCH_DIMS for a kernel that is made for p.
 func (p *Pass) batchDims() int {
 	if p.Counts[0] == p.Signals() {

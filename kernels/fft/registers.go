@@ -29,7 +29,8 @@ import (
 //	WIDE     1 to use local memory beyond what OpenCL C may declare
 //	SPARE    if not 0, the registers that a work-item may have besides its elements; fewer let more groups run at once
 //
-// WIDE and SPARE need a PTX edit, and HOIST is for kernels that have SPARE. CHUNK_KIB gives [Variant.Chunk], and SWEEP sizes a sweep.
+// WIDE and SPARE need a PTX edit, and HOIST is for kernels that have SPARE. CHUNK_KIB gives [Variant.Chunk],
+// ZIGZAG gives [Variant.Zigzags], and SWEEP sizes a sweep.
 type registers struct{ setting }
 
 func checkRegisters(t kernels.Target, _ kernels.Type, p kernels.Params) error {

@@ -47,6 +47,9 @@ type Variant interface {
 	// Chunk returns about how many elements go through all those passes before more are begun, so that later
 	// passes find them in the cache and scratch memory stays small. Zero is no limit.
 	Chunk() int
+	// Zigzags reports whether every other pass of a call takes its batch backwards, and so starts with what the pass
+	// before has left in the cache.
+	Zigzags() bool
 	// Kernel returns the kernel for p, whose length has no prime factor above LargestPrime.
 	Kernel(p *Pass) (Kernel, error)
 	// Sweep returns the kernel that does one of p's steps alone.
@@ -75,6 +78,8 @@ type setting struct {
 
 // Chunk is that of the GPU variants.
 func (s setting) Chunk() int { return s.params["CHUNK_KIB"] << 10 / s.typ.Size() }
+
+func (s setting) Zigzags() bool { return s.params["ZIGZAG"] != 0 }
 
 // splitEvenly is the Split of a variant with these longest passes along and across signals. The passes of a long
 // transform all run across.

@@ -108,3 +108,15 @@ func TestRaderIsChosenByCost(t *testing.T) {
 		require.Equal(t, has, HasRader(n), n)
 	}
 }
+
+func TestReverseStartsFromTheLastSignal(t *testing.T) {
+	p := Pass{
+		Counts: [...]int{8, 5, 1, 1}, IndexDim: 1, Origin: 3, Slide: 10,
+		In: End{Offset: 1, Batch: [BatchDims]int{1, 100}}, Out: End{Batch: [BatchDims]int{1, -200}},
+	}
+	p.Reverse()
+	require.Equal(t, Pass{
+		Counts: p.Counts, IndexDim: 1, Origin: 43, Slide: -10,
+		In: End{Offset: 401, Batch: [BatchDims]int{1, -100}}, Out: End{Offset: -800, Batch: [BatchDims]int{1, 200}},
+	}, p)
+}

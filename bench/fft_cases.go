@@ -59,7 +59,8 @@ func fftCheckNames() (names []string) {
 		for _, rest := range []string{
 			"1000/batch=263",                // Enough signals for a kernel of its own.
 			"65536/batch=5/inverse/inplace", // Several passes.
-			"1009/batch=7",                  // Bluestein's algorithm.
+			"1013/batch=7",                  // Bluestein's algorithm.
+			"1009/batch=7",                  // Rader's, in the variant that has it.
 			"35x39/batch=3/inverse/views",
 		} {
 			names = append(names, routine+"/"+rest)

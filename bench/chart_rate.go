@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg/draw"
 )
 
 // rateChart has a line for clnum and for each peer.
@@ -23,7 +22,7 @@ func rateChart(cv *curve) *chart {
 		}
 		if len(points) > 0 {
 			dots := marks(library, points)
-			line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: dots.Color, Width: 1.5}}
+			line := &plotter.Line{XYs: points, Color: dots.Color, Width: 1.5}
 			c.Add(line, dots)
 			c.key.Add(library, line, dots)
 		}

@@ -53,20 +53,21 @@ func (t Table) Rows(r Result) string {
 	case r.Timing == nil:
 		return t.line(r.Case, r.Variant, nil, verdict)
 	}
-	rows := t.line(r.Case, r.Variant, []string{
+	var rows strings.Builder
+	rows.WriteString(t.line(r.Case, r.Variant, []string{
 		duration(r.Seconds), duration(r.SecondsWithTransfers), duration(r.SecondsFirstCall), small(r.Error), "", figure(r.Rate),
-	}, r.Unit+"  "+verdict)
+	}, r.Unit+"  "+verdict))
 	for _, name := range PeerNames() {
 		if seconds, ok := r.Peers[name]; ok {
 			ratio := seconds / r.Seconds
-			rows += t.line("  "+name, "", []string{
+			rows.WriteString(t.line("  "+name, "", []string{
 				duration(seconds), "", "", small(r.PeerErrors[name]), figure(ratio) + "×", figure(r.Rate / ratio),
-			}, r.PeerNotes[name])
+			}, r.PeerNotes[name]))
 		} else if note := r.PeerNotes[name]; note != "" {
-			rows += t.line("  "+name, "", nil, note)
+			rows.WriteString(t.line("  "+name, "", nil, note))
 		}
 	}
-	return rows
+	return rows.String()
 }
 
 func small(n Number) string { return fmt.Sprintf("%.2e", float64(n)) }

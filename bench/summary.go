@@ -112,10 +112,11 @@ func lowest[T any](heading string, count int, items []T, score func(T) float64, 
 		name, _ := describe(item)
 		width = max(width, len(name))
 	}
-	text := "\n" + heading + ":\n"
+	var text strings.Builder
+	text.WriteString("\n" + heading + ":\n")
 	for _, item := range items {
 		name, remark := describe(item)
-		text += fmt.Sprintf("  %-*s %s\n", width, name, remark)
+		fmt.Fprintf(&text, "  %-*s %s\n", width, name, remark)
 	}
-	return text
+	return text.String()
 }

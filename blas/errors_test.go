@@ -91,21 +91,21 @@ func everyFamily(t *testing.T, s *device.Stream, n int) (y device.Array[float32]
 	y = c.Index(0, 0)
 	first, size := y.Index(0, 0), float32(n)
 	return y, map[string]func() error{
-			"axpy": func() error { return blas.Axpy(s, 2, x, y) },
-			"geam": func() error { return blas.Geam(s, 2, a.T(), 3, a, c) },
-			"dot":  func() error { return blas.DotTo(s, x, x, first) },
-			"gemv": func() error { return blas.Gemv(s, 1, a.T(), x, 0, y) },
-			"symv": func() error { return blas.Symv(s, blas.Upper, 1, a, x, 0, y) },
-			"ger":  func() error { return blas.Ger(s, 2, x, x, c) },
-			"trsv": func() error { return blas.Trsv(s, blas.Upper, blas.NonUnit, a, y) },
-			"gemm": func() error { return blas.Gemm(s, 1, a, a, 0, c) },
-			"syrk": func() error { return blas.Herk(s, blas.Lower, 1, a, 0, c) },
-			"symm": func() error { return blas.Symm(s, blas.Left, blas.Lower, 1, a, a, 0, c) },
-			"trsm": func() error { return blas.Trsm(s, blas.Left, blas.Lower, blas.Unit, 5, a, c) },
-			"trmm": func() error { return blas.Trmm(s, blas.Left, blas.Lower, blas.Unit, 7, a, c) },
-		}, map[string]float32{
-			"axpy": 3, "geam": 5, "dot": size, "gemv": size, "symv": size, "ger": 3, "trsv": 0, "gemm": size, "syrk": size, "symm": size, "trsm": 5, "trmm": 7,
-		}
+		"axpy": func() error { return blas.Axpy(s, 2, x, y) },
+		"geam": func() error { return blas.Geam(s, 2, a.T(), 3, a, c) },
+		"dot":  func() error { return blas.DotTo(s, x, x, first) },
+		"gemv": func() error { return blas.Gemv(s, 1, a.T(), x, 0, y) },
+		"symv": func() error { return blas.Symv(s, blas.Upper, 1, a, x, 0, y) },
+		"ger":  func() error { return blas.Ger(s, 2, x, x, c) },
+		"trsv": func() error { return blas.Trsv(s, blas.Upper, blas.NonUnit, a, y) },
+		"gemm": func() error { return blas.Gemm(s, 1, a, a, 0, c) },
+		"syrk": func() error { return blas.Herk(s, blas.Lower, 1, a, 0, c) },
+		"symm": func() error { return blas.Symm(s, blas.Left, blas.Lower, 1, a, a, 0, c) },
+		"trsm": func() error { return blas.Trsm(s, blas.Left, blas.Lower, blas.Unit, 5, a, c) },
+		"trmm": func() error { return blas.Trmm(s, blas.Left, blas.Lower, blas.Unit, 7, a, c) },
+	}, map[string]float32{
+		"axpy": 3, "geam": 5, "dot": size, "gemv": size, "symv": size, "ger": 3, "trsv": 0, "gemm": size, "syrk": size, "symm": size, "trsm": 5, "trmm": 7,
+	}
 }
 
 func TestEveryFamilyObeysWorkGroupLimits(t *testing.T) {

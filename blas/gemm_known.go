@@ -41,7 +41,7 @@ func knownAnswer[T float32 | float64](s *engine.Stream, m multiplier) error {
 		views[i] = v
 	}
 	err := m.multiply(s, product{
-		Shape: kernels.Shape{M: rows, N: columns, K: depth, Batch: 1}, typ: t, alpha: 1, slices: 1,
+		M: rows, N: columns, K: depth, Batch: 1, typ: t, alpha: 1, slices: 1,
 		a: contiguous(views[0].Buf, rows, depth), b: contiguous(views[1].Buf, columns, depth).transposed(),
 		c: contiguous(views[2].Buf, rows, columns),
 	})
@@ -92,7 +92,7 @@ func (v *halver) knownAnswer(s *engine.Stream, form kernels.HalfForm) error {
 		}
 		return 0
 	}
-	p := product{Shape: kernels.Shape{M: rows, N: columns, K: depth, Batch: 1}, typ: form.Result, alpha: 1, slices: 1}
+	p := product{M: rows, N: columns, K: depth, Batch: 1, typ: form.Result, alpha: 1, slices: 1}
 	var operands [2]matrix
 	var values [2][]float32
 	for i, lines := range [2]int{rows, columns} {

@@ -3,7 +3,6 @@ package blas
 import (
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
-	"github.com/clnum/clnum/kernels"
 )
 
 // Trmm computes B = alpha·A·B if side is Left, and B = alpha·B·A if it is Right, where A is triangular.
@@ -20,7 +19,7 @@ func multiplyMatrix(t triangular) (err error) {
 		return t.byColumns(multiplyInPlace)
 	}
 	n := t.a.n
-	p := product{Shape: kernels.Shape{M: n, N: t.columns, K: n, Batch: t.batch}, typ: t.b.buf.Type, c: t.b, alpha: t.alpha, triangles: lowerA}
+	p := product{M: n, N: t.columns, K: n, Batch: t.batch, typ: t.b.buf.Type, c: t.b, alpha: t.alpha, triangles: lowerA}
 	fill := mapping{op: opTriangle, m: n, n: n, batch: t.batch, x: t.a.matrix, upper: t.a.above > 0}
 	if t.unit {
 		fill.op = opUnitTriangle

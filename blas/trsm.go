@@ -37,7 +37,7 @@ func callSided[T Scalar](routine string, s *device.Stream, do func(triangular) e
 func solveMatrix(t triangular) error {
 	subtract := func(l link) error {
 		return multiply(t.s, product{
-			Shape: kernels.Shape{M: l.rows, N: t.columns, K: l.terms, Batch: t.batch}, typ: t.b.buf.Type,
+			M: l.rows, N: t.columns, K: l.terms, Batch: t.batch, typ: t.b.buf.Type,
 			a: l.a.full(), b: l.x, c: l.b, alpha: -1, beta: l.beta,
 		})
 	}

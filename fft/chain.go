@@ -53,7 +53,7 @@ func (j job) chain(v kernel.Variant) []link {
 
 // inner returns the complex transform within j, with no sides.
 func (j *job) inner() job {
-	return job{Transform: kernel.Transform{Points: j.Length()}, rank: j.rank, axis: j.axis, shape: j.shape, scale: 1}
+	return job{Points: j.Length(), rank: j.rank, axis: j.axis, shape: j.shape, scale: 1}
 }
 
 // isAligned reports whether every signal in d is real, and lies as a complex one of half the length would.

@@ -144,7 +144,7 @@ func (c *convolver) inBlocks(j job, l layout) (jobs []job) {
 
 // copy returns a job that copies the signal: a transform of one point, along an extra axis.
 func (c *convolver) copy(to, from side) job {
-	j := job{Transform: kernel.Transform{Points: 1}, rank: c.rank + 1, axis: c.rank, shape: c.given, in: from, out: to, scale: 1}
+	j := job{Points: 1, rank: c.rank + 1, axis: c.rank, shape: c.given, in: from, out: to, scale: 1}
 	if c.real {
 		j.Kind, j.in.Step, j.out.Step, j.out.size = kernel.Fourier, kernel.Samples, kernel.Samples, engine.CeilDiv(to.size, 2)
 	}

@@ -52,7 +52,7 @@ func (g *grid) spectrumShape() perAxis {
 // job returns the job for axis number i, with no sides. The axes after it have the given extents.
 func (g *grid) job(i int, later perAxis) job {
 	axis := g.axes[i]
-	j := job{Transform: kernel.Transform{Points: g.shape[axis]}, rank: g.rank, axis: axis, shape: g.spectrumShape(), scale: 1}
+	j := job{Points: g.shape[axis], rank: g.rank, axis: axis, shape: g.spectrumShape(), scale: 1}
 	for _, other := range g.axes[i+1:] {
 		j.shape[other] = later[other]
 	}

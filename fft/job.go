@@ -43,7 +43,7 @@ type side struct {
 
 // sideOf returns what a schedule depends on in v. Of its offset that is only whether it splits a complex element.
 func sideOf(s store, v *engine.View) side {
-	d := side{store: s, Access: kernel.Access{Conj: v.Conj}}
+	d := side{store: s, Conj: v.Conj}
 	if !v.Buf.Type.IsComplex() {
 		d.offset = v.Offset % 2
 	}

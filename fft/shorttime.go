@@ -102,8 +102,8 @@ func (f framing) jobs(l layout) []job {
 	last, n := len(f.shape)-1, len(f.window)
 	samples := f.shape[last]
 	j := job{
-		Transform: kernel.Transform{Kind: kernel.Fourier, Points: n},
-		rank:      last + 2, axis: last + 1, shape: perAxisOf(f.shape), scale: 1,
+		Kind: kernel.Fourier, Points: n,
+		rank: last + 2, axis: last + 1, shape: perAxisOf(f.shape), scale: 1,
 	}
 	j.shape[last], j.shape[j.axis] = f.frames, n
 	if !l.inverse {

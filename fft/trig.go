@@ -80,8 +80,8 @@ func (t Trig) jobs(l layout, shape []int, o options) (jobs []job) {
 	from, n := l.src, 1.0
 	for _, axis := range lastFirst(o.axes) {
 		j := job{
-			Transform: kernel.Transform{Kind: kind, Points: shape[axis], Sine: t >= DST1, Ortho: o.scaling == Orthonormal},
-			rank:      len(shape), axis: axis, shape: perAxisOf(shape), in: from.with(in), out: l.dst.with(out), scale: 1,
+			Kind: kind, Points: shape[axis], Sine: t >= DST1, Ortho: o.scaling == Orthonormal,
+			rank: len(shape), axis: axis, shape: perAxisOf(shape), in: from.with(in), out: l.dst.with(out), scale: 1,
 		}
 		if n *= float64(j.Period()); kind != kernel.Type1 {
 			n *= 2

@@ -34,7 +34,7 @@ func TestVerifyTellsRightFromWrong(t *testing.T) {
 		{kind: kernel.Type2, in: kernel.Bins, out: kernel.Samples, broken: true},
 	} {
 		j := job{
-			Transform: kernel.Transform{Kind: c.kind, Points: 64}, rank: 2, axis: 1, shape: perAxis{100},
+			Kind: c.kind, Points: 64, rank: 2, axis: 1, shape: perAxis{100},
 			in: side{strides: perAxis{1, 100}}.with(c.in), out: side{strides: perAxis{64, 1}}.with(c.out),
 		}
 		if c.filtered {
@@ -76,7 +76,7 @@ func TestBestRowTakesRaderAndPassesItsCheck(t *testing.T) {
 		require.NoError(t, err)
 		rows := perAxis{p, 1}
 		j := job{
-			Transform: kernel.Transform{Points: p}, rank: 2, axis: 1, shape: perAxis{batch}, scale: 1,
+			Points: p, rank: 2, axis: 1, shape: perAxis{batch}, scale: 1,
 			in: side{store: source, strides: rows}, out: side{store: destination, strides: rows},
 		}
 		best := slices.IndexFunc(choices, func(c kernels.Choice) bool { return c.Covers(j.tuningShape()) })
@@ -107,7 +107,7 @@ func TestKnownAnswerOfChainedPasses(t *testing.T) {
 		t.Skip(err)
 	}
 	line := side{strides: perAxis{1}}
-	j := job{Transform: kernel.Transform{Points: n}, rank: 1, in: line, out: line, scale: 1}
+	j := job{Points: n, rank: 1, in: line, out: line, scale: 1}
 	p := newScheduler(dev, typ)
 	defer p.close()
 	ready, err := p.build(j.chained(), kernel.NewVariant(dev.Target, typ, &row))

@@ -131,11 +131,12 @@ func (f *Family) Check(t Target, typ Type, variant string, params Params) error 
 
 // String returns the variant and its parameters.
 func (c Choice) String() string {
-	text := c.Variant
+	var text strings.Builder
+	text.WriteString(c.Variant)
 	for _, name := range slices.Sorted(maps.Keys(c.Params)) {
-		text += fmt.Sprintf(" %s=%d", name, c.Params[name])
+		fmt.Fprintf(&text, " %s=%d", name, c.Params[name])
 	}
-	return text
+	return text.String()
 }
 
 // term is a value that a relation speaks of, with the name or formula that a message gives it.

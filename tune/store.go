@@ -61,7 +61,7 @@ func (s store) put(family *kernels.Family, row kernels.Choice) error {
 	}
 	t := s.target
 	if file.Find(t) == nil {
-		file.Devices = append(file.Devices, tunefile.Device{Identity: tunefile.Identity{Name: t.Name, Units: t.ComputeUnits}})
+		file.Devices = append(file.Devices, tunefile.Device{Name: t.Name, Units: t.ComputeUnits})
 	}
 	d := file.Find(t)
 	d.Kind, d.Vendor, d.Arch, d.Driver = t.Kind, t.Vendor, t.Arch, s.driver

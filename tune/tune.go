@@ -121,7 +121,7 @@ func (t *tuner) prepare() (err error) {
 	t.target, t.store = target, store{t.Path, target, driver}
 	for _, c := range classesFor(target) {
 		if (len(t.Families) == 0 || slices.Contains(t.Families, c.family.Name)) && (len(t.Types) == 0 || slices.Contains(t.Types, c.typ)) {
-			t.searches = append(t.searches, &search{class: c, Outcome: Outcome{Class: c.String(), Gain: 1}, seen: map[string]bool{}})
+			t.searches = append(t.searches, &search{class: c, Class: c.String(), Gain: 1, seen: map[string]bool{}})
 		}
 	}
 	if len(t.searches) == 0 {

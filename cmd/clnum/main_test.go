@@ -93,7 +93,7 @@ func TestCheckOnTheHost(t *testing.T) {
 	names, _ := clnum(t, line+" -list", exitOK)
 	out, log := clnum(t, line, exitOK)
 	assert.Empty(t, log)
-	for _, name := range strings.Fields(names) {
+	for name := range strings.FieldsSeq(names) {
 		assert.Regexp(t, `(?m)^`+name+` +\w+( +\d\.\d\de[-+]\d\d){3}  ok$`, out)
 	}
 	assert.Contains(t, out, "0 failed, 0 skipped")

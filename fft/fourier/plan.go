@@ -41,7 +41,7 @@ func (h *holder[G, H]) get() *plan[G, H] {
 	if p := h.current.Load(); p != nil {
 		return p
 	}
-	return &plan[G, H]{router: router{useGonum: true}, newGonum: func(int) *G { return new(G) }}
+	return &plan[G, H]{useGonum: true, newGonum: func(int) *G { return new(G) }}
 }
 
 // reset takes the lengths that [router.init] does.

@@ -76,7 +76,7 @@ func TestShippedRoutesOfStructuredProducts(t *testing.T) {
 		}{{16, 16, false}, {2048, 2048, true}, {4096, 1, false}, {2, 1 << 22, false}} {
 			a, b := shaped[float64](c.order, c.order), shaped[float64](c.order, c.other)
 			require.Equal(t, [4]bool{c.want, c.want, c.want, c.want}, [4]bool{
-				r.symm.takes(16, symmetricProduct[float64]{product: product[float64]{r: r, a: a, b: b, c: b}}.cost()),
+				r.symm.takes(16, symmetricProduct[float64]{r: r, a: a, b: b, c: b}.cost()),
 				r.syrk.takes(16, update[float64, float64]{r: r, a: b, c: a}.cost()),
 				r.trmm.takes(16, triangular[float64]{r: r, do: multiply, a: a, b: b}.cost()),
 				r.trsm.takes(16, triangular[float64]{r: r, do: solve, a: a, b: b}.cost()),

@@ -22,7 +22,7 @@ func (v registers) Chains(whole *Pass) bool {
 func (v registers) chainedKernel(whole *Pass) (Kernel, error) {
 	side := v.Split(whole)[0]
 	first := Pass{
-		Transform: Transform{Points: side}, Counts: [...]int{side, 1, 1, 1},
+		Points: side, Counts: [...]int{side, 1, 1, 1},
 		In:  End{Stride: side, Batch: [BatchDims]int{1}},
 		Out: End{Access: Access{Step: Twiddle}, Stride: 1, Batch: [BatchDims]int{side}},
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/kernels"
@@ -28,12 +29,13 @@ func (s setting) inPlaceSource(macros kernels.Params, files []string) string {
 	macros["BATCH_DIMS"], macros["RADIX_BITS"], macros["LONG_LINES"] = BatchDims, radixBits, 0
 	text := newSource(s.typ, macros, radices)
 	text.include("fft/inplace_turns.cl")
-	cases := "#define RADIX_CASES"
+	var cases strings.Builder
+	cases.WriteString("#define RADIX_CASES")
 	for _, r := range radices {
 		text.instantiate("fft/inplace_stage.cl", kernels.Params{"RADIX": r})
-		cases += fmt.Sprintf(" RADIX_CASE(%d)", r)
+		fmt.Fprintf(&cases, " RADIX_CASE(%d)", r)
 	}
-	text.WriteString(cases + "\n")
+	text.WriteString(cases.String() + "\n")
 	text.include("fft/inplace.cl")
 	text.include(files...)
 	return text.String()

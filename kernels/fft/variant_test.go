@@ -16,7 +16,7 @@ var (
 )
 
 func rows(n int) *Pass {
-	return &Pass{Transform: Transform{Points: n}, Counts: [...]int{1 << 20, 1, 1, 1}, In: End{Stride: 1}, Out: End{Stride: 1}}
+	return &Pass{Points: n, Counts: [...]int{1 << 20, 1, 1, 1}, In: End{Stride: 1}, Out: End{Stride: 1}}
 }
 
 func TestEveryRowIsValid(t *testing.T) {

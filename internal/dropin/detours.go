@@ -13,15 +13,6 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-// hostSdsdot returns alpha for an empty sum, where gonum returns 0.
-func hostSdsdot(n int, alpha float32, x []float32, incX int, y []float32, incY int) float32 {
-	sum := native{}.Sdsdot(n, alpha, x, incX, y, incY)
-	if n == 0 {
-		return alpha
-	}
-	return sum
-}
-
 // sumBlock is the most terms that gonum may add in single precision, where a
 // sum of like terms loses digits as it nears 2²⁴ of them, and then stops growing.
 const sumBlock = 1 << 16
@@ -122,14 +113,8 @@ func gemmWithoutTerms[T kernels.Scalar](host gemmFunc[T], tA, tB blas.Transpose,
 	}
 }
 
-// hostRankK keeps gonum from reading what it must not: in one case its real
-// routines read a triangle whose factor is 0.
-func hostRankK[T, S kernels.Scalar](r *routes[T], host rankKFunc[T, S], mirror blas.Transpose, ul blas.Uplo, t blas.Transpose, n, k int, alpha S, a []T, lda int, beta S, c []T, ldc int) {
-	switch {
-	case beta == 0 && ul == blas.Lower && t != blas.NoTrans && !r.isComplex && alpha != 0:
-		host(native{}, ul, t, n, k, 0, a, lda, 0, c, ldc) // This only clears it.
-		beta = 1
-	case mirror == hermitian && alpha != 0 && spoilsDiagonal(t, n, k, beta, c, ldc):
+func hostRankK[T, S kernels.Scalar](host rankKFunc[T, S], mirror blas.Transpose, ul blas.Uplo, t blas.Transpose, n, k int, alpha S, a []T, lda int, beta S, c []T, ldc int) {
+	if mirror == hermitian && alpha != 0 && spoilsDiagonal(t, n, k, beta, c, ldc) {
 		host(native{}, ul, t, n, k, 0, a, lda, 1, c, ldc) // This only checks.
 		makeDiagonalReal(n, c, ldc)
 	}

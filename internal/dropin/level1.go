@@ -121,7 +121,7 @@ func (impl *adapter) Sdsdot(n int, alpha float32, x []float32, incX int, y []flo
 	if sum, ok := impl.wideDot(n, x, incX, y, incY); ok {
 		return float32(float64(alpha) + sum)
 	}
-	return hostSdsdot(n, alpha, x, incX, y, incY)
+	return native{}.Sdsdot(n, alpha, x, incX, y, incY)
 }
 
 // reduce reports whether the device reduced x with f.

@@ -22,7 +22,7 @@ func rankK[T, S kernels.Scalar](r *routes[T], host rankKFunc[T, S], mirror blas.
 	}).offloaded() {
 		return
 	}
-	hostRankK(r, host, mirror, ul, t, n, k, alpha, a, lda, beta, c, ldc)
+	hostRankK(host, mirror, ul, t, n, k, alpha, a, lda, beta, c, ldc)
 }
 
 // rank2K is syr2k and her2k.
@@ -121,7 +121,7 @@ func (u update[T, S]) onHost() {
 		hostRank2K(u.twice, u.mirror, c.Uplo, a.Trans, a.Rows, a.Cols, u.alpha, a.Data, a.Stride, b.Data, b.Stride, u.beta, c.Data, c.Stride)
 		return
 	}
-	hostRankK(u.r, u.once, u.mirror, c.Uplo, a.Trans, a.Rows, a.Cols, converted[S](u.alpha), a.Data, a.Stride, u.beta, c.Data, c.Stride)
+	hostRankK(u.once, u.mirror, c.Uplo, a.Trans, a.Rows, a.Cols, converted[S](u.alpha), a.Data, a.Stride, u.beta, c.Data, c.Stride)
 }
 
 func (u update[T, S]) onDevice(r *Route) ([]task, error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"image/color"
 	"image/color/palette"
@@ -141,6 +142,52 @@ func TestPhotoTakenSidewaysIsTurnedUpright(t *testing.T) {
 	require.Equal(t, image.Rect(0, 0, 32, 48), got.Bounds())
 	requireColour(t, stored.At(4, 4), got.At(28, 4))
 	requireColour(t, stored.At(4, 28), got.At(4, 4))
+}
+
+// bilevelTIFF returns a file of 8×2 pixels, of one bit each, in one strip.
+func bilevelTIFF(t *testing.T, compression, photometric uint32, strip string) []byte {
+	const short, long, stripAt = 3, 4, 8 + 2 + 8*12 + 4
+	file, err := binary.Append([]byte("II*\x00\x08\x00\x00\x00\x08\x00"), binary.LittleEndian, []struct {
+		tag, kind    uint16
+		count, value uint32
+	}{
+		{256, short, 1, 8}, {257, short, 1, 2}, {258, short, 1, 1}, {259, short, 1, compression}, {262, short, 1, photometric},
+		{273, long, 1, stripAt}, {278, short, 1, 2}, {279, long, 1, uint32(len(strip))},
+	})
+	require.NoError(t, err)
+	return append(file, "\x00\x00\x00\x00"+strip...)
+}
+
+func TestBilevelTIFFKeepsBlackAndWhite(t *testing.T) {
+	// Each strip is the rows 11110000 and 00000000, as libtiff codes them.
+	for name, c := range map[string]struct {
+		compression uint32
+		strip       string
+	}{
+		"uncompressed": {1, "\xf0\x00"},
+		"group 3":      {3, "\x00\x13\x57\x60\x03\x30"},
+		"group 4":      {4, "\x26\xae\x30\x01\x00\x10"},
+	} {
+		for photometric, p := range []struct {
+			name      string
+			zero, one color.Color
+		}{{"min-is-white", color.White, color.Black}, {"min-is-black", color.Black, color.White}} {
+			t.Run(name+", "+p.name, func(t *testing.T) {
+				got, _ := approximated(t, bilevelTIFF(t, c.compression, uint32(photometric), c.strip), 2)
+				requireColour(t, p.one, got.At(0, 0))
+				requireColour(t, p.zero, got.At(7, 0))
+				requireColour(t, p.zero, got.At(0, 1))
+			})
+		}
+	}
+}
+
+func TestJPEGWithTheTagsOfAFaxIsNotInverted(t *testing.T) {
+	want := quarters(image.NewGray(bounds))
+	file, tags := asJPEG(t, want), bilevelTIFF(t, 4, 1, "")
+	exif := append([]byte{0xff, 0xe1, 0, byte(8 + len(tags))}, "Exif\x00\x00"...)
+	got, _ := approximated(t, slices.Concat(file[:2], exif, tags, file[2:]), 2)
+	requireColour(t, want.At(4, 4), got.At(4, 4))
 }
 
 func TestRefusals(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/clnum/clnum/device"
@@ -121,6 +122,10 @@ func (j *job) check(operands []operand, inPlace bool) error {
 		}
 		if op.written {
 			return mismatch(operands, "they must have the same shape")
+		}
+		if rank > engine.MaxRank {
+			return mismatch(operands, op.name+" would have "+strconv.Itoa(rank)+" axes with the batch axes of "+last.name+
+				", and an array has at most "+strconv.Itoa(engine.MaxRank))
 		}
 		if wide[i] = op.view.Broadcast(shape[:rank]...); wide[i].Err() != nil {
 			return mismatch(operands, "the batch axes of "+op.name+" must broadcast to those of "+last.name)

@@ -67,6 +67,41 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 	})
 }
 
+func TestBatchAxesUpToTheLimit(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		s := d.Stream()
+		a, x := devtest.Upload(t, s, []float32{1, 2, 3, 4}, 2, 2), devtest.Upload(t, s, []float32{5, 6}, 2)
+		band, packed := blas.BandOf(a, 2, 0, 1), blas.PackedOf(blas.Upper, devtest.Upload(t, s, []float32{1, 2, 4}, 3))
+		type array = device.Array[float32]
+		for routine, c := range map[string]struct {
+			call          func(out array) error
+			want          []float32 // One vector of the output, which starts as ones.
+			input, output string    // What an output of eight axes is refused for, if it is.
+		}{
+			"Gemv":  {func(y array) error { return blas.Gemv(s, 1, a, x, 0, y) }, []float32{17, 39}, "a", "y"},
+			"Gbmv":  {func(y array) error { return blas.Gbmv(s, 1, band, x, 0, y) }, []float32{17, 18}, "a", "y"},
+			"Trmv":  {func(x array) error { return blas.Trmv(s, blas.Upper, blas.NonUnit, a, x) }, []float32{3, 4}, "a", "x"},
+			"Trttp": {func(p array) error { return blas.Trttp(s, a, blas.PackedOf(blas.Upper, p)) }, []float32{1, 2, 4}, "a", "p"},
+			"SumTo": {func(r array) error { return blas.SumTo(s, a, r) }, []float32{3, 7}, "x", "result"},
+			"DotTo": {func(r array) error { return blas.DotTo(s, a, x, r) }, []float32{17, 39}, "x", "result"},
+			"Spmv":  {func(y array) error { return blas.Spmv(s, 1, packed, x, 0, y) }, []float32{17, 34}, "", ""},
+			"Axpy":  {func(y array) error { return blas.Axpy(s, 2, x, y) }, []float32{11, 13}, "", ""},
+		} {
+			for _, batch := range [][]int{{2, 1, 2, 1, 2, 1}, {1, 2, 1, 2, 1, 2, 1}} {
+				out, want := ones(t, s, append(batch, len(c.want))...), slices.Repeat(c.want, 8)
+				if err := c.call(out); len(batch) == 7 && c.input != "" {
+					require.ErrorIs(t, err, device.ErrShape, routine)
+					require.ErrorContains(t, err, c.input+" would have 9 axes with the batch axes of "+c.output+", and an array has at most 8", routine)
+					want = slices.Repeat([]float32{1}, len(want))
+				} else {
+					require.NoError(t, err, routine)
+				}
+				require.Equal(t, want, devtest.Download(t, s, out), routine)
+			}
+		}
+	})
+}
+
 func TestEmptyOperands(t *testing.T) {
 	devtest.Devices(t, func(t *testing.T, d *device.Device) {
 		s := d.Stream()

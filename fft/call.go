@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/clnum/clnum/internal/engine"
 )
@@ -12,6 +13,7 @@ var errOverlap = errors.New("dst: it shares elements with src without being the 
 
 // call is one use of a plan.
 type call struct {
+	turn     sync.Locker // If not nil, it is held while work is queued, but not while kernels are built.
 	dst, src engine.View
 	inverse  bool
 	spectrum *engine.Buffer

@@ -195,9 +195,9 @@ func (c *Convolution[T]) setFilter(s *device.Stream, filter engine.View) error {
 	if err := checkShapeOf(engine.Operand{Name: "filter", View: &filter}, shape); err != nil {
 		return err
 	}
-	c.issuing.Lock()
-	defer c.issuing.Unlock()
-	return c.setSpectrum(s, c.spectrum, filter)
+	k := c.spectrumCall(c.spectrum, filter)
+	k.turn = &c.issuing
+	return c.prepare.run(s, k)
 }
 
 // Scratch is as [Plan.Scratch], for Apply.

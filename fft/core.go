@@ -208,6 +208,10 @@ func (c *core) run(stream *device.Stream, k call) error {
 	if err != nil {
 		return err
 	}
+	if k.turn != nil {
+		k.turn.Lock()
+		defer k.turn.Unlock()
+	}
 	return sched.run(s, &memory{
 		buffers: [stores]*engine.Buffer{source: k.src.Buf, destination: k.dst.Buf, spectrum: k.spectrum},
 		bases:   [stores]int{source: baseOf(&k.src), destination: baseOf(&k.dst)},

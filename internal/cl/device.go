@@ -53,7 +53,7 @@ type Device struct {
 	LocalMemory               int
 	Memory, MaxAlloc          int64
 	FloatLanes                int // The native vector width for float.
-	Capability                int // NVIDIA's compute capability times ten, else 0.
+	Capability                int // The compute capability times ten under NVIDIA's own driver, else 0.
 }
 
 // Devices returns every usable device, and an error for each driver or device
@@ -168,7 +168,7 @@ func (d *Device) describe() error {
 	// OpenCL 2.0 deprecates this query, so a driver that refuses it is not at fault.
 	unified, _ := scalar[uint32](ask(deviceUnified))
 	d.Unified = d.CPU || unified != 0
-	if slices.Contains(extensions, "cl_nv_device_attribute_query") {
+	if slices.Contains(extensions, "cl_nv_device_attribute_query") && strings.Contains(d.Platform, "NVIDIA") {
 		d.Capability = 10*u32(deviceNVIDIAMajor) + u32(deviceNVIDIAMinor)
 	}
 	available, compiler, littleEndian := u32(deviceAvailable), u32(deviceHasCompiler), u32(deviceLittleEndian)

@@ -55,7 +55,7 @@ func targetOf(d cl.Device) kernels.Target {
 	case d.CPU:
 		t.Kind, t.VectorBytes = kernels.CPU, min(max(4*d.FloatLanes, 16), 64)
 		t.Arch = fmt.Sprintf("simd%d", 8*t.VectorBytes)
-	case d.Capability != 0 && strings.Contains(d.Platform, "NVIDIA"): // Inline PTX needs NVIDIA's own compiler.
+	case d.Capability != 0:
 		t.Arch = fmt.Sprintf("sm_%d", d.Capability)
 	}
 	return t

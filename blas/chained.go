@@ -2,6 +2,7 @@ package blas
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,14 +20,20 @@ func (su *suite) knownAnswer(s *engine.Stream, key suiteKey) error {
 			return su.solveChained(triangular{s: s, a: triangleOf(ones, Lower, n), b: x, columns: 1, batch: 1})
 		}, 1)
 	}
-	stored, n := su.typ, 4*su.params["least"]/su.typ.Size()
+	stored := su.typ
 	if key.narrow {
 		stored = kernels.Float32
 	}
-	n = min(n, 1<<24) // Or float32 could not count them.
-	return su.overOnes(s, stored, 1, func(ones, sum matrix) error {
-		return reduction{op: opDot, rows: 1, n: n, x: ones, y: ones, result: sum}.on(s, su)
-	}, float64(n))
+	// Whatever the row says, a sum this long is shared among several groups.
+	const groups = 4
+	shared, n := *su, groups*su.items*su.params["EACH"]
+	shared.params = kernels.Params{"EACH": su.params["EACH"], "fill": groups, "least": 256, "terms": su.params["EACH"]}
+	sum := func() error {
+		return su.overOnes(s, stored, 1, func(ones, sum matrix) error {
+			return reduction{op: opDot, rows: 1, n: n, x: ones, y: ones, result: sum}.on(s, &shared)
+		}, float64(n))
+	}
+	return cmp.Or(sum(), sum()) // The second finds the count as the first has left it.
 }
 
 // overOnes gives run a matrix whose every element is 1, of the type stored, and n ones to overwrite.

@@ -75,10 +75,10 @@ func innerProducts[T float32 | float64](a, b []T, depth int) (c []T) {
 	return c
 }
 
-// knownAnswer checks a ragged product of small integers, with more blocks than there are slots. Its first element
-// sums terms 2⁻²⁵ of the largest, which must not vanish: the error bound needs two spare bits in the matrix units.
+// knownAnswer checks two ragged products of small integers that share B, with more blocks than there are slots. A first
+// element sums terms 2⁻²⁵ of the largest, which must not vanish: the error bound needs two spare bits in the matrix units.
 func (v *halver) knownAnswer(s *engine.Stream, form kernels.HalfForm) error {
-	const rows, columns, depth, special = 139, 277, 459, 32
+	const batch, rows, columns, depth, special = 2, 139, 277, 459, 32
 	value := func(line, k, operand int) float32 {
 		switch {
 		case (line == 0) != (k < special):
@@ -92,33 +92,34 @@ func (v *halver) knownAnswer(s *engine.Stream, form kernels.HalfForm) error {
 		}
 		return 0
 	}
-	p := product{M: rows, N: columns, K: depth, Batch: 1, typ: form.Result, alpha: 1, slices: 1}
+	p := product{M: rows, N: columns, K: depth, Batch: batch, typ: form.Result, alpha: 1, slices: 1}
 	var operands [2]matrix
 	var values [2][]float32
 	for i, lines := range [2]int{rows, columns} {
-		x, stored := contiguous(nil, lines, depth), make([]float32, lines*depth)
+		size := lines * depth
+		x, stored := contiguous(nil, lines, depth), make([]float32, [2]int{batch, 1}[i]*size)
 		if [2]bool{form.AcrossA, form.AcrossB}[i] {
 			x = contiguous(nil, depth, lines).transposed()
 		}
 		for at := range stored {
 			values[i] = append(values[i], value(at/depth, at%depth, i))
-			stored[at/depth*x.row+at%depth*x.column] = values[i][at]
+			stored[at/size*size+at%size/depth*x.row+at%depth*x.column] = values[i][at]
 		}
 		view, err := s.Upload(form.Operands, engine.Flat(encoded(form.Operands, stored)), len(stored))
 		if err != nil {
 			return err
 		}
 		defer view.Buf.Close()
-		x.buf, x.batch = view.Buf, 0
+		x.buf, x.batch = view.Buf, [2]int{size, 0}[i]
 		operands[i] = x
 	}
-	c, err := s.Alloc(form.Result, rows*columns)
+	c, err := s.Alloc(form.Result, batch*rows*columns)
 	if err != nil {
 		return err
 	}
 	defer c.Buf.Close()
 	p.a, p.b, p.c = operands[0], operands[1].transposed(), contiguous(c.Buf, rows, columns)
-	got := make([]byte, rows*columns*form.Result.Size())
+	got := make([]byte, batch*rows*columns*form.Result.Size())
 	if err := cmp.Or(v.multiply(s, p, form), s.Read(engine.Flat(got), c)); err != nil {
 		return err
 	}

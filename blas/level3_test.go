@@ -2,6 +2,7 @@ package blas_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -160,6 +161,9 @@ func halves[H blas.Half](t *testing.T, on target, down func(float32) H, up func(
 		}
 		a, da := operand(m, k, alpha)
 		b, db := operand(k, n, alpha)
+		if c.coin() { // One B serves the whole batch.
+			b.values, db = slices.Repeat(b.values[:k*n], c.batch), db.Index(0, 0)
+		}
 		old, narrow := operand(m, n, beta)
 		wide := c.place(unless(beta, old))
 		c.must(alpha != 0, func() error { return blas.GemmHalf(s, alpha, da, db, beta, wide.Array) })

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,6 +12,7 @@ import (
 	"github.com/clnum/clnum/blas"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/devtest"
+	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
@@ -134,5 +136,43 @@ func TestNormsOfComplexVectorsCanBeReal(t *testing.T) {
 		x, result := devtest.Upload(t, s, []complex64{3 + 4i, 5 - 12i}, 2, 1), ones(t, s, 2)
 		devtest.RanKernel(t, d, func() error { return blas.Nrm2To(s, x, result) })
 		same(t, []float32{5, 13}, devtest.Download(t, s, result))
+	})
+}
+
+func TestConcurrentChainedReductionsTakeOneLaunch(t *testing.T) {
+	const n, goroutines = 5000, 4 // With so few terms to a sum, two groups share each row.
+	row := kernels.Choice{Variant: kernels.Chained, Params: kernels.Params{"ITEMS": 256, "EACH": 8, "fill": 4, "least": 32768, "terms": 16}}
+	devtest.EachOpenCL(t, func(t *testing.T, which device.Option) {
+		d := devtest.Open(t, which, devtest.With(func(c *engine.Config) { c.Tuning = map[string][]kernels.Choice{kernels.Reduce.Name: {row}} }))
+		if _, err := kernels.Reduce.Choices(devtest.Engine(d).Target, kernels.Float32, nil, kernels.Chained); err != nil {
+			t.Skip(err)
+		}
+		sum := func(t require.TestingT, s *device.Stream, value float32, rows int) {
+			x, sums := devtest.Upload(t, s, []float32{value}, 1, 1), devtest.Upload(t, s, make([]float32, rows), rows)
+			require.NoError(t, blas.SumTo(s, x.Broadcast(rows, n), sums))
+			same(t, slices.Repeat([]float32{value * n}, rows), devtest.Download(t, s, sums))
+		}
+		sum(t, d.Stream(), 1, 1)
+		for rows, launches := range map[int]int{1: 1, engine.CountsLen: 1, engine.CountsLen + 1: 2} {
+			before := d.Stats().Launches
+			sum(t, d.Stream(), 3, rows)
+			require.EqualValues(t, launches, d.Stats().Launches-before, "%d rows", rows)
+		}
+
+		var group sync.WaitGroup
+		for i := range goroutines {
+			group.Go(func() {
+				t.Run("goroutine", func(t *testing.T) {
+					own, err := d.NewStream()
+					require.NoError(t, err)
+					defer own.Close()
+					for rows := 1; rows <= 20; rows++ {
+						sum(t, own, float32(i), rows)
+						sum(t, d.Stream(), float32(-i), rows)
+					}
+				})
+			})
+		}
+		group.Wait()
 	})
 }

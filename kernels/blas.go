@@ -24,7 +24,7 @@ var Map = suite("map", func(t Type, p Params) int { return p["ITEMS"] * p["EACH"
 //	fill   work-groups wanted for each compute unit
 //	least  the fewest bytes worth a work-group
 //	terms  the most terms that one running sum takes
-var Reduce = withChained(suite("reduce", func(_ Type, p Params) int { return p["ITEMS"]*32 + 8 }))
+var Reduce = withChained(suite("reduce", func(_ Type, p Params) int { return p["ITEMS"] * 32 }))
 
 // MatVec is the family of level 2 products and updates. For the host, besides those of [Reduce]:
 //
@@ -50,6 +50,7 @@ func withChained(f *Family) *Family {
 		if t.Arch != Hopper && t.Kind != CPU { // No table chooses it for a CPU, where it can be tested.
 			return errors.New("needs an NVIDIA Hopper GPU")
 		}
+		t.LocalMemory -= 8 // For a group's place in the chain.
 		return f.Variants[Portable](t, typ, p)
 	}
 	return f

@@ -75,11 +75,11 @@ func (p matVec) run(s *engine.Stream) error {
 	if err != nil {
 		return err
 	}
-	// Few lines make short sums across them too, but a CPU does those better in vectors.
+	// Few lines make short sums across them too.
 	terms := p.a.below + p.a.above + 1
 	if w.along {
 		terms = p.a.width()
-	} else if su.items > 1 {
+	} else if su.items > 1 || p.a.column == 1 {
 		terms = min(terms, p.a.m)
 	}
 	thin := terms <= su.params["thin"] || !w.across && p.a.column == 1 && terms*su.typ.Size() <= su.params["short"]

@@ -133,6 +133,11 @@ INLINE void deliver(scalar sum, long i, long matrix, PRODUCT_ARGS) {
   finish(VECTOR(y, matrix) + i * y_layout.z, sum, alpha, beta);
 }
 
+INLINE void finish_pack(__global scalar *to, long stride, int2 kept, vec sum, scalar alpha, scalar beta) {
+  const vec old = is_zero(beta) ? (vec)0 : scale_add_vec(beta, get(to, stride, kept), (vec)0);
+  put(to, stride, kept, scale_add_vec(alpha, sum, old));
+}
+
 #define PRODUCT a, a_layout, curve, shape, x, x_layout, y, y_layout, alpha, beta, cut, shift, flags
 
 // Leaves the item's sums across for the block from `left`. A CPU comes back to a place for each band of ROWS lines.
@@ -243,9 +248,7 @@ __kernel GROUP(ITEMS) void conclude(PRODUCT_ARGS, PARTS_ARGS, long4 outputs) {
     for (int d = 1; down == 0 && d < downs; d++) sum.whole += shared[item + (d << shift)];
 #else
     if (!(flags & DIAGONALS)) {
-      __global scalar *to = VECTOR(y, matrix) + i * y_layout.z;
-      const vec old = is_zero(beta) ? (vec)0 : scale_add_vec(beta, get(to, y_layout.z, (int2)(0, count)), (vec)0);
-      put(to, y_layout.z, (int2)(0, count), scale_add_vec(alpha, sum.whole, old));
+      finish_pack(VECTOR(y, matrix) + i * y_layout.z, y_layout.z, (int2)(0, count), sum.whole, alpha, beta);
       continue;
     }
 #endif
@@ -270,6 +273,16 @@ __kernel GROUP(ITEMS) void thin(PRODUCT_ARGS, long4 outputs) {
   for (long index = start; index < end; index += ITEMS) {
     const lines s = LINES(matrix);
     __global const scalar *own_x = VECTOR(x, matrix);
+#if PACK > 1
+    // Across a few lines, a CPU takes whole packs of y for as long as every line holds them. It leaves at least one element.
+    if (!(flags & (ALONG | DIAGONALS)) && s.stride == 1 && i >= s.m - 1 - s.below)
+      for (const long stop = min(min(s.n, s.above + 1), i + end - index); i + PACK < stop; i += PACK, index += PACK) {
+        vec sums = 0;
+        for (long k = 0; k < s.m; k++)
+          sums = times_add(conj_if(!(flags & CONJUGATE_X) != !(flags & CONJUGATE_ACROSS), own_x[k * x_layout.z]), stream(line(s, k) + i), sums);
+        finish_pack(VECTOR(y, matrix) + i * y_layout.z, y_layout.z, WHOLE, conj_vec(flags & CONJUGATE_ACROSS, sums), alpha, beta);
+      }
+#endif
     scalar sum = 0;
     long j = span_of(s, i).x;
     if (PACK > 1 && flags & ALONG && s.stride == 1 && x_layout.z == 1 && span_of(s, i).y - j >= PACK) {

@@ -16,9 +16,9 @@ import (
 
 const (
 	picosPerMicro = 1e6
-	// leastGain is how much quicker the host's own transform must be than gonum's. Its tables take as long to make as
+	// leastGain is how much quicker the host's own transform must be than gonum's. Its tables take longer to make than
 	// a call does, which a plan that is used once should still earn back.
-	leastGain = 2
+	leastGain = 3
 )
 
 // router chooses where transforms of one kind and length run. The choice depends on the call and the machine alone,

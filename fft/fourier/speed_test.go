@@ -14,7 +14,7 @@ import (
 
 // The primes and their multiples lie on both sides of where the host leaves gonum, and the long lengths of where a
 // device takes over.
-var timedLengths = []int{2, 16, 97, 193, 256, 257, 386, 509, 571, 758, 1000, 1009, 1544, 3032, 3001, 4096, 16384, 32768, 65536, 1 << 20}
+var timedLengths = []int{2, 16, 97, 256, 257, 386, 509, 571, 758, 1000, 1009, 1018, 1544, 3001, 3032, 4072, 4096, 4568, 16384, 32768, 65536, 1 << 20}
 
 // BenchmarkBesideGonum reports the time of a call, and how it compares with gonum's. A "new" call makes its plan too.
 func BenchmarkBesideGonum(b *testing.B) {

@@ -85,25 +85,38 @@ func ifFit[K comparable, V any](d *engine.Device, key K, build func() (V, error)
 	return v.variant, cmp.Or(err, v.unfit)
 }
 
-// distrusted turns an error in building or checking a vendor's variant into one that lets the next variant serve.
+// warnOfUsersRow reports a row of the user's tuning file that keeps the rules, and still fails.
+func warnOfUsersRow(choice *kernels.Choice, err error) {
+	slog.Warn("clnum: a row of the tuning file does not work here, so the next one serves", "row", choice.Origin, "types", choice.Types, "error", err)
+}
+
+// distrusted turns an error in building or checking a vendor's variant, or a user's row, into one that lets the next row serve.
 func distrusted(d *engine.Device, choice *kernels.Choice, err error) error {
 	if err == nil || passing(err) {
 		return err
 	}
-	slog.Warn("clnum: a GEMM variant does not work here, so a slower one serves", "device", d.Name, "variant", choice.Variant, "error", err)
+	if choice.Origin != "" {
+		warnOfUsersRow(choice, err)
+	} else {
+		slog.Warn("clnum: a GEMM variant does not work here, so a slower one serves", "device", d.Name, "variant", choice.Variant, "error", err)
+	}
 	return fmt.Errorf("gemm/%s is %w: %w", choice.Variant, errUnfit, err)
 }
 
-func build(d *engine.Device, choice *kernels.Choice, t kernels.Type) (multiplier, error) {
+func build(d *engine.Device, choice *kernels.Choice, t kernels.Type) (m multiplier, err error) {
 	switch choice.Variant {
 	case kernels.GemmPortable:
-		return newTiled(d, choice, t)
+		m, err = newTiled(d, choice, t)
 	case kernels.GemmCPU:
-		return newPacked(d, choice, t)
+		m, err = newPacked(d, choice, t)
+	default:
+		if m, err = buildForMatrixUnits(d, choice, t.Real()); t.IsComplex() {
+			m = embedded{m}
+		}
+		return m, distrusted(d, choice, err)
 	}
-	m, err := buildForMatrixUnits(d, choice, t.Real())
-	if t.IsComplex() {
-		m = embedded{m}
+	if choice.Origin == "" { // A shipped row in plain OpenCL C must build.
+		return m, err
 	}
 	return m, distrusted(d, choice, err)
 }

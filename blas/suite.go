@@ -24,7 +24,7 @@ type suiteKey struct {
 	narrow bool // Memory holds float32, whatever the type.
 }
 
-// suiteFor returns the first variant that the device can run.
+// suiteFor returns the first variant that the device can run. A shipped row in plain OpenCL C must build.
 func suiteFor(d *engine.Device, key suiteKey) (*suite, error) {
 	return engine.Memo(d, key, func() (*suite, error) {
 		choices, err := d.Choices(key.family, key.typ)
@@ -38,6 +38,8 @@ func suiteFor(d *engine.Device, key suiteKey) (*suite, error) {
 				return su, nil
 			case passing(err):
 				return nil, err
+			case choice.Origin != "":
+				warnOfUsersRow(&choice, err)
 			case choice.Variant == kernels.Chained:
 				slog.Warn("clnum: a BLAS variant does not work here, so a slower one serves", "device", d.Name, "family", key.family.Name, "error", err)
 			case !unfit(err):

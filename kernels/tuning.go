@@ -39,6 +39,9 @@ type Choice struct {
 	Min     Bounds `json:"min,omitzero"`
 	Max     Bounds `json:"max,omitzero"`
 	Params  Params `json:"params"`
+
+	// Origin says where a row stands in a user's tuning file, and is empty for any other row.
+	Origin string `json:"-"`
 }
 
 // Match selects devices. An empty field matches any.

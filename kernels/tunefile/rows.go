@@ -50,11 +50,15 @@ func (f *File) Tables(t kernels.Target) (tables map[string][]kernels.Choice, pro
 			continue
 		}
 		for i, text := range d.Tables[name] {
+			origin := fmt.Sprintf("%s: device %q, %s row %d", f.Path, d.Name, name, i+1)
 			rows, err := usable(family, t, text)
 			if err != nil {
-				problems = append(problems, fmt.Errorf("%s: device %q, %s row %d: %w", f.Path, d.Name, name, i+1, err))
+				problems = append(problems, fmt.Errorf("%s: %w", origin, err))
 			}
-			tables[name] = append(tables[name], rows...)
+			for _, row := range rows {
+				row.Origin = origin
+				tables[name] = append(tables[name], row)
+			}
 		}
 	}
 	return tables, problems

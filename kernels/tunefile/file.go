@@ -2,7 +2,9 @@ package tunefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -86,7 +88,9 @@ func parse(data []byte) (f File, err error) {
 	case head.Version > Version:
 		return f, fmt.Errorf("the file has version %d, and this release of clnum reads up to %d", head.Version, Version)
 	}
-	if err := decodeStrictly(data, &f); err != nil {
+	// Decoding would keep the last of a repeated name and replace bytes that are not UTF-8, and a rewrite would lose the rest.
+	_, err = jsontext.NewDecoder(bytes.NewReader(data)).ReadValue()
+	if err = cmp.Or(err, decodeStrictly(data, &f)); err != nil {
 		return f, located(data, err)
 	}
 	for i, d := range f.Devices {
@@ -110,6 +114,10 @@ func located(data []byte, err error) error {
 		offset = syntax.Offset
 	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		offset = mismatch.Offset
+	} else if strict, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		if offset, err = strict.ByteOffset+1, strict.Err; errors.Is(err, jsontext.ErrDuplicateName) {
+			err = fmt.Errorf("%q is given twice", strict.JSONPointer.LastToken())
+		}
 	} else {
 		return plain(err)
 	}

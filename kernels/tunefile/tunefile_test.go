@@ -129,6 +129,10 @@ func TestDamagedFile(t *testing.T) {
 		`{"version": 1, "device": []}`:  `unknown field "device"`,
 		`{"version": 1, "devices": {}}`: `"devices": found object in place of a list`,
 		`{"version": 1, "devices": [{"units": 8}]}`: `device 1 has no "name"`,
+
+		strings.Replace(whole, "]}}", "],\n\"gemm\": []}}", 1): `line 4: "gemm" is given twice`,
+		withRows("gemm", `{"params": {"KC": 64, "KC": 128}}`):  `line 3: "KC" is given twice`,
+		strings.Replace(whole, "processor", "Core\xae", 1):     "line 2: invalid UTF-8",
 	} {
 		_, err := read(t, text)
 		assert.ErrorContains(t, err, "tuning.json: ", text)

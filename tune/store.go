@@ -2,6 +2,7 @@ package tune
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/clnum/clnum/kernels"
 	"github.com/clnum/clnum/kernels/tunefile"
@@ -49,8 +53,9 @@ func (s store) read() (tunefile.File, error) {
 }
 
 // put makes row the first of its family, in place of any for the same types and shapes. It reads the file again, to
-// keep what a run on another device has added.
+// keep what another run has added.
 func (s store) put(family *kernels.Family, row kernels.Choice) error {
+	defer s.lock().Close()
 	file, err := s.read()
 	if err != nil {
 		return err
@@ -80,11 +85,28 @@ func (s store) put(family *kernels.Family, row kernels.Choice) error {
 	return s.replace(data)
 }
 
-// temporary creates a file beside the one that it will replace, which may be at the end of a link.
-func (s store) temporary() (file *os.File, replaces string, err error) {
-	if replaces, err = filepath.EvalSymlinks(s.path); err != nil {
-		replaces = s.path
+// lock keeps other runs from rewriting the file. Where the file system has no locks, or the holder is suspended, it
+// gives up, since not to save would lose a row for certain.
+func (s store) lock() *flock.Flock {
+	const patience, retry = 10 * time.Second, 5 * time.Millisecond
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	lock := flock.New(s.resolved()+".lock", flock.SetPermissions(0o644))
+	_, _ = lock.TryLockContext(ctx, retry)
+	return lock
+}
+
+// resolved returns the path of the file itself, which may be at the end of a link.
+func (s store) resolved() string {
+	if path, err := filepath.EvalSymlinks(s.path); err == nil {
+		return path
 	}
+	return s.path
+}
+
+// temporary creates a file beside the one that it will replace.
+func (s store) temporary() (file *os.File, replaces string, err error) {
+	replaces = s.resolved()
 	if err = os.MkdirAll(filepath.Dir(replaces), 0o700); err == nil {
 		file, err = os.CreateTemp(filepath.Dir(replaces), filepath.Base(replaces)+".*")
 	}

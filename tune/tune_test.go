@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -166,9 +167,9 @@ func TestInterruptionKeepsWhatWasFound(t *testing.T) {
 	assert.Equal(t, "SIDE=64", outcomes[0].Change)
 	assert.InDelta(t, 1.2, outcomes[0].Gain, 1e-9)
 	assert.Zero(t, f.open)
-	entries, err := os.ReadDir(filepath.Dir(f.path))
+	left, err := filepath.Glob(f.path + "*")
 	require.NoError(t, err)
-	assert.Len(t, entries, 1)
+	assert.Equal(t, []string{f.path, f.path + ".lock"}, left)
 }
 
 func TestBudgetGoesFirstToWhatMattersMost(t *testing.T) {
@@ -263,6 +264,24 @@ func TestRewritingLosesNothing(t *testing.T) {
 	for _, part := range []string{`"name": "card"`, bad, `"NV": 4`} {
 		assert.Contains(t, string(got), part)
 	}
+}
+
+func TestTunersAtOnceLoseNoRow(t *testing.T) {
+	const tuners, rows = 4, 3
+	path := filepath.Join(t.TempDir(), "tuning.json")
+	var group sync.WaitGroup
+	for i := range tuners {
+		group.Go(func() {
+			s := store{path: path, target: kernels.Target{Name: fmt.Sprint("card ", i)}}
+			for j := range rows {
+				assert.NoError(t, s.put(kernels.Gemm, kernels.Choice{Variant: kernels.GemmPortable, Min: kernels.Bounds{M: float64(j)}}))
+			}
+		})
+	}
+	group.Wait()
+	file, err := tunefile.Read(path)
+	require.NoError(t, err)
+	assert.Equal(t, tuners*rows, len(file.Unchecked(kernels.Gemm)))
 }
 
 func TestRefusalsComeBeforeAnyTiming(t *testing.T) {

@@ -8,17 +8,14 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-func isDiscreteGPU(t kernels.Target) bool { return t.Kind == kernels.GPU && !t.Unified }
-
 // scale holds the sizes that are large for a device: beyond a GPU's cache, or a few milliseconds on a CPU.
 type scale struct{ vectorBytes, level2, level3 int }
 
 func scaleOf(t kernels.Target) scale {
-	const manyCores = 8
-	switch {
-	case isDiscreteGPU(t):
+	switch t.Tier() {
+	case kernels.DiscreteGPU:
 		return scale{1 << 28, 8192, 4096}
-	case t.ComputeUnits >= manyCores && t.Kind != kernels.Host:
+	case kernels.ManyUnits:
 		return scale{1 << 27, 6144, 1536}
 	}
 	return scale{1 << 25, 3072, 768}
@@ -33,7 +30,7 @@ func blasTimeCases(t kernels.Target) (headline, assorted []Case) {
 		s.copyName(), fmt.Sprintf("daxpy/%d", s.vectorBytes/8), fmt.Sprintf("ddot/%d", s.vectorBytes/8),
 		fmt.Sprintf("dgemv/%d", s.level2), fmt.Sprintf("strsm/%d", s.level3),
 	}
-	if isDiscreteGPU(t) {
+	if t.Tier() == kernels.DiscreteGPU {
 		return list([]string{"cuBLAS", "CLBlast"},
 				"sgemm/4096", "dgemm/4096", "sgemm/4096/variant=portable", "dgemm/4096/variant=portable", "mul/4096"),
 			list([]string{"cuBLAS"}, append(others, "sgemm/64", "sgemm/2001", "sgemm/65536x64x64", "sgemm/32/batch=16384", "cgemm/2048")...)

@@ -46,11 +46,10 @@ type sizes struct {
 }
 
 func sizesFor(t kernels.Target) sizes {
-	const manyUnits = 8
-	switch {
-	case t.Kind == kernels.GPU && !t.Unified:
+	switch t.Tier() {
+	case kernels.DiscreteGPU:
 		return sizes{3072, 4096, 1 << 23}
-	case t.ComputeUnits >= manyUnits:
+	case kernels.ManyUnits:
 		return sizes{1536, 3072, 1 << 22}
 	}
 	return sizes{768, 2048, 1 << 20}

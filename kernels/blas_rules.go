@@ -27,7 +27,7 @@ var suiteRules = map[string]map[string]Rules{
 				return cmp.Or(p.term("EACH").atMost(p.term("ITEMS")), term{"the least tile", 128}.atMost(term{"ITEMS·EACH", p["ITEMS"] * p["EACH"]}))
 			},
 		},
-		OneItem: {Parameters: []Parameter{Between("span", 1<<10, 1<<28), powerOfTwo("EACH", 1, mostEach), oneItem}},
+		OneItem: {Parameters: []Parameter{Between("span", 1<<10, 1<<28), powerOfTwo("EACH", 1, mostVectors/2), oneItem}},
 	},
 	"reduce": {
 		Portable: groupReduceRules,
@@ -82,6 +82,9 @@ func matVecRules(short Parameter) map[string]Rules {
 	thin := Between("thin", 1, 1024).Pin()
 	return map[string]Rules{
 		Portable: {Parameters: withSharing(rows, each, manyItems, lanes, steps, thin, short.Pin())},
-		OneItem:  {Parameters: withSharing(rows, each, short, oneItem, lanes.Pin(), steps.Pin(), thin)},
+		OneItem: {
+			Parameters: withSharing(rows, each, short, oneItem, lanes.Pin(), steps.Pin(), thin),
+			Relations:  func(_ Type, p Params) error { return p.patch("ROWS", "EACH") },
+		},
 	}
 }

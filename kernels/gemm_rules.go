@@ -17,7 +17,7 @@ var gemmRules = map[string]Rules{
 			return cmp.Or(
 				// Packed rows are aligned to a cache line and no further.
 				p.term("WIDTH").atMost(term{"the reals in 64 bytes", 64 / t.Real().Size()}),
-				p.term("KC").multipleOf(p.term("WIDTH")), p.term("MC").multipleOf(p.term("MR")))
+				p.term("KC").multipleOf(p.term("WIDTH")), p.term("MC").multipleOf(p.term("MR")), p.patch("MR", "NV"))
 		},
 	},
 	GemmMMA: {

@@ -147,6 +147,14 @@ type term struct {
 
 func (p Params) term(name string) term { return term{name, p[name]} }
 
+// mostVectors is the most vector registers that a CPU has.
+const mostVectors = 32
+
+// patch limits the vectors that a CPU kernel unrolls its loops over. More gain nothing, and can take minutes to build.
+func (p Params) patch(rows, columns string) error {
+	return term{rows + "·" + columns, p[rows] * p[columns]}.atMost(term{"a CPU's vector registers", mostVectors})
+}
+
 func (a term) atMost(b term) error {
 	if a.value > b.value {
 		return fmt.Errorf("%s (%d) must be at most %s (%d)", a.name, a.value, b.name, b.value)

@@ -19,6 +19,8 @@ func TestRulesNameWhatIsWrong(t *testing.T) {
 	patch := Params{"WIDTH": 8, "MR": 6, "NV": 2, "KC": 256, "MC": 48, "nc": 256, "share": 1024, "fill": 1, "depth": 2048}
 	warps := Params{"BM": 64, "BN": 64, "WM": 32, "WN": 32, "STEP": 8, "STAGES": 3, "fill": 2, "depth": 128}
 	lines := Params{"ITEMS": 64, "ROWS": 4, "EACH": 2, "STEPS": 1, "lanes": 16, "thin": 16, "fill": 32, "least": 16384, "terms": 16384}
+	oneLine := maps.Clone(lines)
+	oneLine["ITEMS"] = 1
 	for _, c := range []struct {
 		family       *Family
 		variant      string
@@ -37,10 +39,13 @@ func TestRulesNameWhatIsWrong(t *testing.T) {
 		{Gemm, GemmCPU, patch, Params{"MC": 50}, "MC (50) must be a multiple of MR (6)"},
 		{Gemm, GemmCPU, patch, Params{"KC": 100}, "KC (100) must be a multiple of WIDTH (8)"},
 		{Gemm, GemmCPU, patch, Params{"WIDTH": 16}, "WIDTH (16) must be at most"},
+		{Gemm, GemmCPU, patch, Params{"NV": 6}, "MR·NV (36) must be at most a CPU's vector registers (32)"},
 		{Gemm, GemmMMA, warps, Params{"WM": 64}, "WM (64) must be at most BM/2"},
 		{Gemm, GemmMMA, warps, Params{"STAGES": 2}, "STAGES is 2"},
 		{Map, Portable, Params{"ITEMS": 64, "EACH": 4}, Params{"EACH": 1}, "ITEMS·EACH (64)"},
 		{Map, OneItem, Params{"ITEMS": 1, "EACH": 2, "span": 4096}, Params{"ITEMS": 2}, "ITEMS is 2, and must be 1"},
+		{Map, OneItem, Params{"ITEMS": 1, "EACH": 16, "span": 4096}, Params{"EACH": 64}, "EACH is 64, and must be a power of two from 1 to 16"},
+		{MatVec, OneItem, oneLine, Params{"EACH": 64}, "ROWS·EACH (256) must be at most"},
 		{MatVec, Portable, lines, Params{"ROWS": 3}, "ROWS is 3"},
 		{MatVec, Portable, lines, Params{"ITEMS": 1}, "ITEMS is 1"},
 		{Symv, Portable, lines, Params{"least": 8}, "least is 8"},

@@ -60,7 +60,7 @@ type launch struct {
 }
 
 func newLaunch(t *tables, l link, k *kernel.Kernel) (launch, error) {
-	built, err := t.dev.Kernel(k.Program, "fft")
+	built, err := buildKernel(t.dev, k.Program)
 	if err != nil {
 		return launch{}, err
 	}

@@ -16,6 +16,24 @@ import (
 	kernel "github.com/clnum/clnum/kernels/fft"
 )
 
+// buildKernel warns of a program that does not build, since its caller goes on to the next row. It tries each once.
+func buildKernel(dev *engine.Device, program kernels.Program) (*engine.Kernel, error) {
+	type key kernels.Program
+	type verdict struct {
+		kernel *engine.Kernel
+		err    error
+	}
+	v, err := engine.Memo(dev, key(program), func() (verdict, error) {
+		k, err := dev.Kernel(program, "fft")
+		if err == nil || errors.Is(err, engine.ErrOutOfMemory) || errors.Is(err, engine.ErrClosed) {
+			return verdict{kernel: k}, err
+		}
+		slog.Warn("clnum: passing over a kernel that does not build", "kernel", program.Name, "error", err)
+		return verdict{err: err}, nil
+	})
+	return v.kernel, cmp.Or(err, v.err)
+}
+
 // verify returns an error unless the kernel of l, which is built from program, gives a known answer. Each program is
 // tried once on a device.
 func verify(dev *engine.Device, l launch, program kernels.Program) error {

@@ -1,15 +1,19 @@
 package devtest
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"testing"
 
 	"github.com/clnum/clnum/internal/engine"
 )
 
-// Tests are of the shipped tables, whatever the developer has tuned. Child processes inherit the setting.
+// Tests are of the shipped tables, whatever the developer has tuned. They keep no binaries unless asked to, since PoCL
+// compiles every kernel once more to give one, and has a cache of its own. Child processes inherit both settings.
 func init() {
-	if err := os.Setenv(engine.TuningVariable, "off"); err != nil {
+	err := errors.Join(os.Setenv(engine.TuningVariable, "off"), os.Setenv("CLNUM_CACHE", cmp.Or(os.Getenv("CLNUM_CACHE"), "off")))
+	if err != nil {
 		panic(err)
 	}
 }

@@ -109,7 +109,8 @@ INLINE void load_bundle(__local Complex *tile, int parts, const Pass *pass, cons
   } else if (in.stride == 1) {
     __global const real *from[LANES];
     UNROLL for (int l = 0; l < LANES; l++) from[l] = src + b->in.at[l] * parts;
-    for (; done + each <= whole.to; done += each) {
+    for (; done < whole.to && whole.from + each <= whole.to; done += each) {
+      done = min(done, whole.to - each); // The last vector overlaps the one before.
       Lanes v[LANES];
       UNROLL for (int l = 0; l < LANES; l++) v[l] = load_vector(from[l] + (long)done * parts);
       transpose(v);
@@ -210,7 +211,8 @@ INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powe
       if (twiddled) done = store_rows(true, tile, powers, order, &own, to, 2 * b->out.step, done, whole.to);
       else done = store_rows(false, tile, powers, order, &own, to, 2 * b->out.step, done, whole.to);
     }
-    for (; done + (brief ? 1 : each) <= whole.to; done = min(done + each, count)) {
+    for (; done < whole.to && (brief || whole.from + each <= whole.to); done = min(done + each, count)) {
+      if (!brief) done = min(done, whole.to - each);
       Lanes v[LANES];
       UNROLL for (int i = 0; i < LANES; i += parts) {
         const int e = min(done + i / parts, count - 1);

@@ -40,7 +40,7 @@ func transforms(elements int, lengths ...int) (names []string) {
 
 // fftTimeCases returns the headline cases, and then prime, two-dimensional and real ones and convolutions.
 func fftTimeCases(t kernels.Target) (headline, assorted []Case) {
-	if t.Kind == kernels.GPU && !t.Unified {
+	if t.Tier() == kernels.DiscreteGPU {
 		rivals := []string{"cuFFT"}
 		return list(rivals, transforms(1<<25, 256, 1000, 4096)...), list(rivals, "cfft/1009/batch=8192", "cfft/1080x1920/batch=4",
 			"sfft/256/batch=262144", "sfft/1000/batch=67108", "sfft/4096/batch=16384", "sdct/1024/batch=65536",

@@ -131,7 +131,7 @@ func choose(all []Hardware, problems []error, selector string) ([]Hardware, erro
 // tier orders discrete GPUs, integrated GPUs, CPU runtimes and the host.
 func (h Hardware) tier() int {
 	switch {
-	case h.Kind == kernels.GPU && !h.Unified:
+	case h.Tier() == kernels.DiscreteGPU:
 		return 0
 	case h.Kind == kernels.GPU:
 		return 1

@@ -231,9 +231,6 @@ func (t trial) conjugateForPeers() {
 }
 
 func runGonum(t trial, limit time.Duration) (s score, err error) {
-	if t.gonum == nil {
-		return s, errors.ErrUnsupported
-	}
 	defer func() {
 		if cause := recover(); cause != nil { // Its FFT panics on lengths with many factors.
 			err = fmt.Errorf("panic: %v", cause)

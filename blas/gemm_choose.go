@@ -1,7 +1,6 @@
 package blas
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -66,23 +65,7 @@ func multiply(s *engine.Stream, p product) error {
 
 func multiplierFor(d *engine.Device, choice *kernels.Choice, t kernels.Type) (multiplier, error) {
 	type key struct{ choice *kernels.Choice }
-	return ifFit(d, key{choice}, func() (multiplier, error) { return build(d, choice, t) })
-}
-
-// ifFit is [engine.Memo], and also remembers that a variant is unfit.
-func ifFit[K comparable, V any](d *engine.Device, key K, build func() (V, error)) (V, error) {
-	type verdict struct {
-		variant V
-		unfit   error
-	}
-	v, err := engine.Memo(d, key, func() (verdict, error) {
-		variant, err := build()
-		if unfit(err) {
-			return verdict{unfit: err}, nil
-		}
-		return verdict{variant: variant}, err
-	})
-	return v.variant, cmp.Or(err, v.unfit)
+	return engine.Verdict(d, key{choice}, unfit, func() (multiplier, error) { return build(d, choice, t) })
 }
 
 // warnOfUsersRow reports a row of the user's tuning file that keeps the rules, and still fails.

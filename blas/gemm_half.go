@@ -42,7 +42,7 @@ func halverFor(d *engine.Device, choice *kernels.Choice, form kernels.HalfForm) 
 		choice *kernels.Choice
 		form   kernels.HalfForm
 	}
-	return ifFit(d, key{choice, form}, func() (*halver, error) {
+	return engine.Verdict(d, key{choice, form}, unfit, func() (*halver, error) {
 		kernel, err := d.Kernel(kernels.HalfProgram(form, choice.Params), "gemm")
 		v := &halver{kernel, kernels.GemmItems(choice.Variant, choice.Params), d.ComputeUnits}
 		if err == nil {

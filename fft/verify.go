@@ -1,7 +1,6 @@
 package fft
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -19,35 +18,32 @@ import (
 // buildKernel warns of a program that does not build, since its caller goes on to the next row. It tries each once.
 func buildKernel(dev *engine.Device, program kernels.Program) (*engine.Kernel, error) {
 	type key kernels.Program
-	type verdict struct {
-		kernel *engine.Kernel
-		err    error
+	lasting := func(err error) bool {
+		return !errors.Is(err, engine.ErrOutOfMemory) && !errors.Is(err, engine.ErrClosed)
 	}
-	v, err := engine.Memo(dev, key(program), func() (verdict, error) {
+	return engine.Verdict(dev, key(program), lasting, func() (*engine.Kernel, error) {
 		k, err := dev.Kernel(program, "fft")
-		if err == nil || errors.Is(err, engine.ErrOutOfMemory) || errors.Is(err, engine.ErrClosed) {
-			return verdict{kernel: k}, err
+		if err != nil && lasting(err) {
+			slog.Warn("clnum: passing over a kernel that does not build", "kernel", program.Name, "error", err)
 		}
-		slog.Warn("clnum: passing over a kernel that does not build", "kernel", program.Name, "error", err)
-		return verdict{err: err}, nil
+		return k, err
 	})
-	return v.kernel, cmp.Or(err, v.err)
 }
 
 // verify returns an error unless the kernel of l, which is built from program, gives a known answer. Each program is
 // tried once on a device.
 func verify(dev *engine.Device, l launch, program kernels.Program) error {
 	type key struct{ kernel *engine.Kernel }
-	type verdict struct{ err error }
-	v, err := engine.Memo(dev, key{l.kernel}, func() (verdict, error) {
+	lasting := func(err error) bool { return !errors.Is(err, engine.ErrOutOfMemory) } // That says nothing about the kernel.
+	_, err := engine.Verdict(dev, key{l.kernel}, lasting, func() (struct{}, error) {
 		err := knownAnswer(dev, l)
-		if err == nil || errors.Is(err, engine.ErrOutOfMemory) { // A lack of memory says nothing about the kernel.
-			return verdict{}, err
+		if err != nil && lasting(err) {
+			slog.Warn("clnum: passing over a kernel that fails its check", "kernel", program.Name, "error", err)
+			err = fmt.Errorf("%s fails its check: %w", program.Name, err)
 		}
-		slog.Warn("clnum: passing over a kernel that fails its check", "kernel", program.Name, "error", err)
-		return verdict{fmt.Errorf("%s fails its check: %w", program.Name, err)}, nil
+		return struct{}{}, err
 	})
-	return cmp.Or(err, v.err)
+	return err
 }
 
 // knownAnswer runs the kernel of l on two groups of contiguous signals, and compares it with the host. Every index is 0

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -35,6 +36,22 @@ func Memo[K comparable, V any](d *Device, key K, build func() (V, error)) (V, er
 		m.value.Store(&v)
 	}
 	return v, err
+}
+
+// Verdict is [Memo], and also keeps an error for which lasting is true, so that a failed build is not tried again.
+func Verdict[K comparable, V any](d *Device, key K, lasting func(error) bool, build func() (V, error)) (V, error) {
+	type verdict struct {
+		value V
+		err   error
+	}
+	v, err := Memo(d, key, func() (verdict, error) {
+		value, err := build()
+		if err != nil && lasting(err) {
+			return verdict{err: err}, nil
+		}
+		return verdict{value: value}, err
+	})
+	return v.value, cmp.Or(err, v.err)
 }
 
 // Choices returns the rows of f's tuning table that d can run on type t, best

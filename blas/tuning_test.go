@@ -1,9 +1,7 @@
 package blas_test
 
 import (
-	"log/slog"
 	"maps"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -17,9 +15,7 @@ import (
 )
 
 func TestRowThatDoesNotBuild(t *testing.T) {
-	var log strings.Builder
-	defer slog.SetDefault(slog.Default())
-	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+	log := devtest.Log(t)
 	target := devtest.Engine(devtest.OpenCL(t)).Target
 	open := func(origin string) subject[float32] {
 		tables := map[string][]kernels.Choice{}

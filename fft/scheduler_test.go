@@ -1,8 +1,6 @@
 package fft_test
 
 import (
-	"log/slog"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -13,9 +11,7 @@ import (
 )
 
 func TestRowThatDoesNotBuildGivesWayWithOneWarning(t *testing.T) {
-	var log strings.Builder
-	defer slog.SetDefault(slog.Default())
-	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+	log := devtest.Log(t)
 	if devtest.Engine(devtest.OpenCL(t)).Arch == kernels.Hopper {
 		t.Skip("it needs a driver that cannot build for Hopper")
 	}

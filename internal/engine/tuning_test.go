@@ -2,9 +2,7 @@ package engine_test
 
 import (
 	"fmt"
-	"log/slog"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,9 +17,7 @@ import (
 func TestTuningFile(t *testing.T) {
 	require.Equal(t, "off", os.Getenv(engine.TuningVariable), "tests must not read the developer's file")
 	path, name := devtest.OwnTuning(t), devtest.OpenCL(t).Info().Name
-	var log strings.Builder
-	defer slog.SetDefault(slog.Default())
-	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+	log := devtest.Log(t)
 	firstSpan := func(opts ...device.Option) int {
 		log.Reset()
 		rows, err := devtest.Engine(devtest.OpenCL(t, opts...)).Choices(kernels.Map, kernels.Float32)

@@ -113,12 +113,13 @@ func (j *job) linkOver(s stage, in, out int, dims ...dimension) link {
 		}
 	}
 
-	l := link{from: j.in, to: j.out,
-		Points: s.radix, Scale: j.scale,
+	l := link{
+		from: j.in, to: j.out, Points: s.radix, Scale: j.scale,
 		Span: s.done * s.left, Slide: j.slide, Origin: j.origin, IndexDim: -1, Counts: [...]int{1, 1, 1, 1},
 		In:     kernel.End{Access: j.in.Access, Offset: j.in.offset, Stride: in},
 		Out:    kernel.End{Access: j.out.Access, Offset: j.out.offset, Stride: out},
-		Filter: kernel.End{Access: j.filter.Access, Offset: j.filter.offset, Stride: j.filter.strides[j.axis]}}
+		Filter: kernel.End{Access: j.filter.Access, Offset: j.filter.offset, Stride: j.filter.strides[j.axis]},
+	}
 	if dims = simplify(dims); len(dims) > kernel.BatchDims {
 		dims, l.loops = dims[:kernel.BatchDims], dims[kernel.BatchDims:]
 	}

@@ -173,7 +173,7 @@ func TestUsualChecksForceTheDevicesOwnVariants(t *testing.T) {
 		})
 	}
 	assert.Empty(t, as(kernels.CPU, "").tunedVariants(p))
-	assert.Equal(t, []string{"mma", "portable"}, as(kernels.GPU, kernels.Hopper).tunedVariants(p))
+	assert.Equal(t, []string{"mma", "portable", "residue"}, as(kernels.GPU, kernels.Hopper).tunedVariants(p))
 }
 
 func TestTimeCasesSuitTheDevice(t *testing.T) {

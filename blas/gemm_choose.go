@@ -104,17 +104,17 @@ func build(d *engine.Device, choice *kernels.Choice, t kernels.Type) (m multipli
 	return m, distrusted(d, choice, err)
 }
 
-func buildForMatrixUnits(d *engine.Device, choice *kernels.Choice, t kernels.Type) (m multiplier, err error) {
-	if choice.Variant == kernels.GemmSplit {
-		m, err = newSplitter(d, choice)
-	} else {
-		m, err = newTiled(d, choice, t)
+func buildForMatrixUnits(d *engine.Device, choice *kernels.Choice, t kernels.Type) (multiplier, error) {
+	if choice.Variant == kernels.GemmMMA {
+		return newMMA(d, choice)
 	}
+	return newSplitter(d, choice, t)
+}
+
+func newMMA(d *engine.Device, choice *kernels.Choice) (*tiled, error) {
+	m, err := newTiled(d, choice, kernels.Float64)
 	if err != nil {
 		return nil, err
 	}
-	if t == kernels.Float32 {
-		return m, knownAnswer[float32](d.Utility(), m)
-	}
-	return m, knownAnswer[float64](d.Utility(), m)
+	return m, knownAnswer(d.Utility(), m, longIntegers)
 }

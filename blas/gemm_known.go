@@ -12,17 +12,24 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-// knownAnswer checks a variant that relies on what no driver documents. The
-// product has ragged edges, and more blocks than any variant has slots. Its
-// integers keep every sum exact, and half are too long for one float16.
-func knownAnswer[T float32 | float64](s *engine.Stream, m multiplier) error {
-	const rows, columns, depth = 139, 133, 459
-	value := func(line, k, parity int) T {
-		if k%2 == parity {
-			return T(mixed(line, k)%8191 - 4095)
-		}
-		return T(mixed(line, k)%7 - 3)
+// mixedIntegers are too long for one float16 at every other k, and those of the two operands take turns.
+func mixedIntegers(line, k, operand int) float32 {
+	if k%2 == operand {
+		return float32(mixed(line, k)%8191 - 4095)
 	}
+	return float32(mixed(line, k)%7 - 3)
+}
+
+// longIntegers have 22 bits and either sign.
+func longIntegers(line, k, operand int) float64 {
+	x := mixed(line+operand, k)
+	return float64((1<<21 + x%(1<<21)) * (1 - x%7%2*2))
+}
+
+// knownAnswer checks a variant that relies on what no driver documents. The product has ragged
+// edges, and more blocks than any variant has slots. The values must keep every sum exact.
+func knownAnswer[T float32 | float64](s *engine.Stream, m multiplier, value func(line, k, operand int) T) error {
+	const rows, columns, depth = 139, 133, 459
 	a, b, c := make([]T, rows*depth), make([]T, columns*depth), make([]T, rows*columns)
 	for i := range a {
 		a[i] = value(i/depth, i%depth, 0)

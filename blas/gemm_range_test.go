@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/clnum/clnum/blas"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/devtest"
 	"github.com/clnum/clnum/internal/reference"
@@ -18,7 +19,10 @@ import (
 
 // The inputs here are hard for a variant that splits numbers. Every variant must pass them.
 
-const side, deep = 140, 700
+const (
+	side, deep              = 140, 700
+	singleLeast, singleMost = -126, 128
+)
 
 // hardInput scales the elements of Gaussian A and B. split says whether the split variant may take it.
 type hardInput struct {
@@ -27,9 +31,11 @@ type hardInput struct {
 	split bool
 }
 
-func hardInputs() []hardInput {
+// hardInputs takes the powers of two near which a type's numbers become subnormal, and overflow.
+func hardInputs(least, most int) []hardInput {
 	rng := rand.New(rand.NewPCG(1, 1))
 	constant := func(x float64) func(int, int) float64 { return func(int, int) float64 { return x } }
+	power := func(exponent int) func(int, int) float64 { return constant(math.Ldexp(1, exponent)) }
 	when := func(holds func(line, k int) bool, then, otherwise float64) func(int, int) float64 {
 		return func(line, k int) float64 {
 			if holds(line, k) {
@@ -45,32 +51,32 @@ func hardInputs() []hardInput {
 		{"Gaussian", constant(1), constant(1), true},
 		{"scaled rows and columns", byLine, byLine, true},
 		{"large by small", constant(1e30), constant(1e-30), true},
-		{"half zeros", when(coin, 0, 1), when(coin, 0, 1), true},
+		{"half zeros", when(coin, 0, 1), when(coin, 0, 1), most == singleMost},
 		{"rows of zeros", when(func(line, _ int) bool { return line%3 == 0 }, 0, 1), constant(1), true},
 		{"a few tiny elements", when(func(line, k int) bool { return (line+k)%97 == 0 }, 1e-20, 1), constant(1), true},
 		{"graded against each other", func(_, k int) float64 { return math.Ldexp(1, -k/10) }, func(_, k int) float64 { return math.Ldexp(1, k/10) }, false},
 		{"an outlier that meets a zero", when(first, 1e12, 1), when(first, 0, 1), false},
 		{"wild exponents", wild, wild, false},
-		{"subnormal inputs", constant(1e-41), constant(1e20), false},
-		{"subnormal results", constant(1e-21), constant(1e-21), false},
-		{"near overflow", constant(3e17), constant(1e18), false},
+		{"subnormal inputs", power(least - 10), power(most / 2), false},
+		{"subnormal results", power(least/2 - 7), power(least/2 - 7), false},
+		{"near overflow", power(most/2 - 6), power(most/2 - 4), false},
 		{"diagonal", constant(1), when(func(line, k int) bool { return line == k }, 1, 0), false},
 	}
 }
 
-func (h hardInput) product() reference.Gemm[float32] {
-	g := gaussian[float32](1, side, side, deep)
+func hardProduct[T float32 | float64](h hardInput) reference.Gemm[T] {
+	g := gaussian[T](1, side, side, deep)
 	for i := range g.A {
-		g.A[i] = float32(float64(g.A[i]) * h.a(i/deep, i%deep))
-		g.B[i] = float32(float64(g.B[i]) * h.b(i%side, i/side))
+		g.A[i] = T(float64(g.A[i]) * h.a(i/deep, i%deep))
+		g.B[i] = T(float64(g.B[i]) * h.b(i%side, i/side))
 	}
 	return g
 }
 
 func TestGemmKeepsItsBoundOnHardInput(t *testing.T) {
 	variants[float32](t, func(t *testing.T, on target) {
-		for i, h := range hardInputs() {
-			t.Run(h.name, func(t *testing.T) { check(t, on, h.product(), transposes[i%len(transposes)]) })
+		for i, h := range hardInputs(singleLeast, singleMost) {
+			t.Run(h.name, func(t *testing.T) { check(t, on, hardProduct[float32](h), transposes[i%len(transposes)]) })
 		}
 		t.Run("every rounding goes one way", func(t *testing.T) {
 			// The halves of this number lose its last bit, and its square's sums truncate.
@@ -82,24 +88,25 @@ func TestGemmKeepsItsBoundOnHardInput(t *testing.T) {
 	})
 }
 
-// splitAndPlain runs a test with the split variant, and with the portable one on the same device.
-func splitAndPlain(t *testing.T, test func(t *testing.T, split, plain target)) {
+// splitAndPlain runs a test with each variant that splits T, and with the plain one behind it on the same device.
+func splitAndPlain[T float32 | float64](t *testing.T, test func(t *testing.T, split, plain target)) {
 	t.Helper()
+	behind := map[string]string{kernels.GemmSplit: kernels.GemmPortable, kernels.GemmSplitMMA: kernels.GemmPortable, kernels.GemmResidue: kernels.GemmMMA}
 	ran := false
-	variants[float32](t, func(t *testing.T, on target) {
-		if on.variant == kernels.GemmSplit {
+	variants[T](t, func(t *testing.T, on target) {
+		if plain, ok := behind[on.variant]; ok {
 			d := devtest.Open(t, device.Select(strconv.Itoa(devtest.Engine(on.Device).Index)), device.PlainArithmetic())
-			test(t, on, target{d, kernels.GemmPortable})
+			test(t, on, target{d, plain})
 			ran = true
 		}
 	})
 	if !ran {
-		t.Skip("no device has the split variant")
+		t.Skip("no device has a variant that splits numbers")
 	}
 }
 
-// plainBits pads the batch, so that the portable variant does not slice the depth, as it does not behind the split one.
-func plainBits[T float32 | complex64](t *testing.T, plain target, g reference.Gemm[T]) []T {
+// plainBits pads the batch, so that the plain variant does not slice the depth, as it does not behind the split one.
+func plainBits[T blas.Scalar](t *testing.T, plain target, g reference.Gemm[T]) []T {
 	t.Helper()
 	const copies = 64
 	g.A, g.B, g.C, g.Batch = slices.Repeat(g.A, copies), slices.Repeat(g.B, copies), slices.Repeat(g.C, copies), copies
@@ -110,9 +117,9 @@ func plainBits[T float32 | complex64](t *testing.T, plain target, g reference.Ge
 }
 
 func TestSplitTakesOnlyTilesThatKeepThePromises(t *testing.T) {
-	splitAndPlain(t, func(t *testing.T, split, plain target) {
-		for _, h := range hardInputs() {
-			g := h.product()
+	splitAndPlain[float32](t, func(t *testing.T, split, plain target) {
+		for _, h := range hardInputs(singleLeast, singleMost) {
+			g := hardProduct[float32](h)
 			got, want := run(t, split, g, layouts{}), plainBits(t, plain, g)
 			require.Equal(t, h.split, !slices.Equal(want, got), h.name)
 			if h.split {
@@ -123,7 +130,7 @@ func TestSplitTakesOnlyTilesThatKeepThePromises(t *testing.T) {
 }
 
 func TestSplitRefusesTileByTile(t *testing.T) {
-	splitAndPlain(t, func(t *testing.T, split, plain target) {
+	splitAndPlain[float32](t, func(t *testing.T, split, plain target) {
 		const n = 300
 		g := gaussian[float32](1, n, n, n)
 		g.Alpha, g.Beta, g.C = 0.3, 1.7, scalars.Gaussian[float32](3, n*n)
@@ -136,7 +143,7 @@ func TestSplitRefusesTileByTile(t *testing.T) {
 }
 
 func TestSplitMatchesPlainExactly(t *testing.T) {
-	splitAndPlain(t, func(t *testing.T, split, plain target) {
+	splitAndPlain[float32](t, func(t *testing.T, split, plain target) {
 		rng := rand.New(rand.NewPCG(2, 2))
 		between := func(limit int) func(int, int) float32 {
 			return func(int, int) float32 { return float32(rng.IntN(2*limit+1) - limit) }

@@ -13,7 +13,6 @@ type tiled struct {
 	kernel               *engine.Kernel
 	items, height, width int
 	slicing              slicing
-	takesFlags           bool
 }
 
 func newTiled(d *engine.Device, choice *kernels.Choice, t kernels.Type) (*tiled, error) {
@@ -26,7 +25,7 @@ func newTiled(d *engine.Device, choice *kernels.Choice, t kernels.Type) (*tiled,
 	if items > kernel.MaxGroup {
 		return nil, fmt.Errorf("gemm/%s is %w: it needs work-groups of %d, and its registers allow %d", choice.Variant, errUnfit, items, kernel.MaxGroup)
 	}
-	return &tiled{kernel, items, p["BM"], p["BN"], slicingOf(d, p), choice.Variant == kernels.GemmPortable}, nil
+	return &tiled{kernel, items, p["BM"], p["BN"], slicingOf(d, p)}, nil
 }
 
 func (t *tiled) multiply(s *engine.Stream, p product) error {
@@ -39,11 +38,8 @@ func (t *tiled) multiply(s *engine.Stream, p product) error {
 	return t.launch(s, p, nil)
 }
 
-// launch computes all of C, or the split variant's tiles that are flagged in only.
+// launch computes all of C, or the squares that are flagged in only.
 func (t *tiled) launch(s *engine.Stream, p product, only *engine.Buffer) error {
 	grid := engine.Grid{Groups: p.tiles(t.height, t.width), Size: t.items}
-	if t.takesFlags {
-		return p.launch(s, t.kernel, grid, engine.In(only), engine.Int(kernels.SplitSide))
-	}
-	return p.launch(s, t.kernel, grid)
+	return p.launch(s, t.kernel, grid, engine.In(only), engine.Int(kernels.SplitSide))
 }

@@ -1,14 +1,21 @@
 package kernels
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
 
 // The variants of [Gemm].
 const (
-	GemmPortable = "portable" // OpenCL C 1.2 for any GPU.
-	GemmCPU      = "cpu"      // Packed panels and vector registers.
-	GemmMMA      = "mma"      // float64 on Hopper's matrix units.
-	GemmSplit    = "split"    // float32 as pairs of float16 on Hopper's matrix units.
-	GemmHalf     = "half"     // float16 and bfloat16 on Hopper's matrix units.
+	GemmPortable = "portable"  // OpenCL C 1.2 for any GPU.
+	GemmCPU      = "cpu"       // Packed panels and vector registers.
+	GemmMMA      = "mma"       // float64 on Hopper's matrix units.
+	GemmSplit    = "split"     // float32 as pairs of float16 on Hopper's matrix units.
+	GemmSplitMMA = "split_mma" // The same on those of NVIDIA's cards from Ampere on.
+	GemmResidue  = "residue"   // float64 as remainders of 8 bits on Hopper's matrix units.
+	GemmHalf     = "half"      // float16 and bfloat16 on Hopper's matrix units.
 )
 
 // Gemm is the family of matrix products. Each variant's source describes its
@@ -44,21 +51,36 @@ var Gemm = &Family{
 			return needsHopper(t, GemmHalf, p)
 		},
 		GemmSplit: func(t Target, typ Type, p Params) error {
-			if typ.IsDouble() || t.PlainArithmetic {
-				return errors.New("needs float32 or complex64, without PlainArithmetic")
+			return cmp.Or(maySplit(t, typ, Float32), needsHopper(t, GemmSplit, p))
+		},
+		GemmSplitMMA: func(t Target, typ Type, p Params) error {
+			if t.capability() < ampere {
+				return errors.New("needs an NVIDIA GPU from Ampere on")
 			}
-			return needsHopper(t, GemmSplit, p)
+			return cmp.Or(maySplit(t, typ, Float32), t.Allows(GemmItems(GemmSplitMMA, p), p["STAGES"]*2*SplitSide*SplitStep*4))
+		},
+		GemmResidue: func(t Target, typ Type, p Params) error {
+			return cmp.Or(maySplit(t, typ, Float64), needsHopper(t, GemmResidue, p))
 		},
 	},
 }
 
-// The blocks of the split and half variants, which are fixed by the shape of their instructions.
+// The blocks of the variants on narrow numbers, which are fixed by the shape of their instructions.
 const (
-	SplitSide  = 128
-	SplitDepth = 64
-	HalfHeight = 128
-	HalfWidth  = 256
+	SplitSide    = 128
+	SplitDepth   = 64
+	SplitStep    = 16 // The depth that split_mma sums in the matrix units.
+	ResidueDepth = 128
+	HalfHeight   = 128
+	HalfWidth    = 256
 )
+
+func maySplit(t Target, typ, takes Type) error {
+	if typ.Real() != takes || t.PlainArithmetic {
+		return fmt.Errorf("needs %v or its complex type, without PlainArithmetic", takes)
+	}
+	return nil
+}
 
 func needsHopper(t Target, variant string, p Params) error {
 	if wideLocalBytes(variant, p) > t.WideLocalMemory() {
@@ -74,7 +96,9 @@ func GemmItems(variant string, p Params) int {
 		return p["BM"] / p["TM"] * (p["BN"] / p["TN"])
 	case GemmMMA:
 		return 32 * (p["BM"] / p["WM"]) * (p["BN"] / p["WN"])
-	case GemmSplit, GemmHalf:
+	case GemmSplitMMA:
+		return 256
+	case GemmSplit, GemmHalf, GemmResidue:
 		return 288
 	}
 	return 1
@@ -86,30 +110,31 @@ func wideLocalBytes(variant string, p Params) int {
 		return p["STAGES"] * (p["BM"] + p["BN"]) * 16 * 8
 	case GemmSplit:
 		return p["STAGES"] * (2*SplitSide*SplitDepth*4 + 16) // With two barriers.
+	case GemmResidue:
+		return p["STAGES"] * (3*SplitSide*ResidueDepth + 16)
 	case GemmHalf:
 		return p["STAGES"]*((HalfHeight+HalfWidth)*SplitDepth*2+16) + 128 // And the draft of a map.
 	}
 	return 0
 }
 
+// gemmNeeds lists the files that a variant needs between gemm.cl and its own.
+var gemmNeeds = map[string][]string{
+	GemmCPU:      {"blas/vector.cl"},
+	GemmMMA:      {"ptx.cl"},
+	GemmHalf:     {"ptx.cl", "blas/ring.cl"},
+	GemmSplit:    {"ptx.cl", "blas/ring.cl", "blas/gemm_strips.cl", "blas/gemm_split_pack.cl"},
+	GemmSplitMMA: {"ptx.cl", "blas/gemm_strips.cl", "blas/gemm_split_pack.cl"},
+	GemmResidue:  {"ptx.cl", "blas/ring.cl", "blas/gemm_strips.cl", "blas/gemm_residue_pack.cl"},
+}
+
 // GemmProgram returns a variant's program. The matrix units' variants take real types only.
 func GemmProgram(variant string, t Type, p Params) Program {
-	files := []string{"blas/scale.cl", "blas/gemm.cl"}
-	edit := PTXEdit{LocalBytes: wideLocalBytes(variant, p)}
-	if edit != (PTXEdit{}) {
-		files = append(files, "ptx.cl")
+	source := Source(t, p.macros(), slices.Concat([]string{"blas/scale.cl", "blas/gemm.cl"}, gemmNeeds[variant], []string{"blas/gemm_" + variant + ".cl"})...)
+	if variant == GemmResidue {
+		source = residueMacros() + source
 	}
-	if variant == GemmCPU {
-		files = append(files, "blas/vector.cl")
-	}
-	if variant == GemmSplit {
-		files = append(files, "blas/ring.cl", "blas/gemm_split_pack.cl")
-	}
-	if variant == GemmHalf {
-		files = append(files, "blas/ring.cl")
-	}
-	files = append(files, "blas/gemm_"+variant+".cl")
-	return Program{Name: "gemm/" + variant, Source: Source(t, p.macros(), files...), PTX: edit}
+	return Program{Name: "gemm/" + variant, Source: source, PTX: PTXEdit{LocalBytes: wideLocalBytes(variant, p)}}
 }
 
 // HalfForm is what a program of the half variant is built for.

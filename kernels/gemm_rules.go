@@ -31,8 +31,10 @@ var gemmRules = map[string]Rules{
 		},
 	},
 	GemmSplit: {Types: []Type{Float32, Complex64}, Parameters: []Parameter{Between("STAGES", 1, mostStages)}},
-	// It waits for a slot before it gives up the one before.
-	GemmHalf: {Types: []Type{Float16, BFloat16}, Parameters: []Parameter{Between("STAGES", 2, mostStages)}, LeastDepth: 8},
+	// These wait for a slot before they give up the one before.
+	GemmSplitMMA: {Types: []Type{Float32, Complex64}, Parameters: []Parameter{Between("STAGES", 2, mostStages)}},
+	GemmResidue:  {Types: []Type{Float64, Complex128}, Parameters: []Parameter{Between("STAGES", 2, mostStages)}},
+	GemmHalf:     {Types: []Type{Float16, BFloat16}, Parameters: []Parameter{Between("STAGES", 2, mostStages)}, LeastDepth: 8},
 }
 
 // mostStages is more than any local memory holds.

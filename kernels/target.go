@@ -1,6 +1,10 @@
 package kernels
 
-import "fmt"
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
 
 // Kind is the sort of hardware behind a device.
 type Kind string
@@ -36,6 +40,14 @@ type Target struct {
 
 	// PlainArithmetic rules out variants that split numbers into narrower ones.
 	PlainArithmetic bool
+}
+
+const ampere = 80
+
+// capability returns the number in the architecture of an NVIDIA GPU, and 0 for any other device.
+func (t Target) capability() int {
+	number, _ := strconv.Atoi(strings.TrimPrefix(t.Arch, "sm_"))
+	return number
 }
 
 // Allows says why t cannot run work-groups of this size with this much local memory, if so.

@@ -43,6 +43,11 @@ INLINE bool outside(int form, long row, long column, int height, int width) {
   return columns_of(form, row, column, width).x >= width || columns_of(form, row + height - 1, column, width).y <= 0;
 }
 
+// The index of the flag for the square of C that holds a tile, where each square of this side has one.
+INLINE long flag_of(place at, long4 size, int side) {
+  return (at.matrix * ((size.x + side - 1) / side) + at.row / side) * ((size.y + side - 1) / side) + at.column / side;
+}
+
 // The range [x, y) of k outside which a block of C meets only the zeros of a triangle.
 INLINE long2 reach_of(int form, long row, long column, int height, int width, long k) {
   const int paired = (form & PAIRED) != 0;

@@ -65,14 +65,16 @@ INLINE void copy_box(uint to, __global const uchar *map, int line, int k, int ma
 #define SUMS SIXTY_FOUR(sum, 0), SIXTY_FOUR(sum, 64)
 
 // sum += a·b, for 64 rows, 256 columns and 16 along k.
-#define WGMMA(a, b)                                                                                        \
-  __asm__ volatile(SM90A("wgmma.mma_async.sync.aligned.m64n256k16.f32." HALF "." HALF " {" FIRST_64         \
-                         ",%64,%65,%66,%67,%68,%69" TEN(7) TEN(8) TEN(9) TEN(10) TEN(11)                   \
-                         ",%120,%121,%122,%123,%124,%125,%126,%127}, %128, %129, 1, 1, 1, %130, %131;")    \
+#define WGMMA(a, b)                                                                                                                 \
+  __asm__ volatile(SM90A("wgmma.mma_async.sync.aligned.m64n256k16.f32." HALF "." HALF " {" FIRST_128 "}, %128, %129, 1, 1, 1, %130, %131;") \
                    : SUMS : "l"(a), "l"(b), "n"(A_ACROSS), "n"(B_ACROSS))
 
 // How far a description moves for 16 along k.
 #define ADVANCE(across) ((across) ? 16 * BOX * 2 / 16 : 2)
+
+#define MULTIPLY(slot)                                                                                                            \
+  const ulong of_a = describe(slot + item / 128 * BOX_BYTES, BOX_BYTES), of_b = describe(slot + HEIGHT / BOX * BOX_BYTES, BOX_BYTES); \
+  UNROLL for (int i = 0; i < BOX / 16; i++) WGMMA(of_a + i * ADVANCE(A_ACROSS), of_b + i * ADVANCE(B_ACROSS))
 
 #if WIDE
 typedef float result;
@@ -138,21 +140,7 @@ __kernel GROUP(MULTIPLIERS + 32) void gemm(__global const ushort *a, long4 a_lay
 
   for (uint tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
     float sum[128] = {0};
-    turn last;
-    bool sound = true;
-    _Pragma("unroll 1") for (int k = 0; k < depth; k += BOX, last = t, t = next_turn(t)) {
-      const uint slot = slots + t.slot * SLOT;
-      const ulong of_a = describe(slot + item / 128 * BOX_BYTES, BOX_BYTES), of_b = describe(slot + HEIGHT / BOX * BOX_BYTES, BOX_BYTES);
-      sound = sound && arrives(filled, t);
-      __asm__ volatile(SM90A("wgmma.fence.sync.aligned;") : SUMS::"memory");
-      UNROLL for (int i = 0; i < BOX / 16; i++) WGMMA(of_a + i * ADVANCE(A_ACROSS), of_b + i * ADVANCE(B_ACROSS));
-      // This block is queued before the last is waited for, so the matrix units never pause.
-      __asm__ volatile(SM90A("wgmma.commit_group.sync.aligned;") SM90A("wgmma.wait_group.sync.aligned 1;") : SUMS::"memory");
-      if (k > 0) vacate(emptied, last);
-    }
-    __asm__ volatile(SM90A("wgmma.wait_group.sync.aligned 0;") : SUMS::"memory");
-    vacate(emptied, last);
-    insist(sound);
+    MULTIPLY_BLOCKS((depth + BOX - 1) / BOX);
 
     const place at = place_of(tile, size.x, size.y, HEIGHT, WIDTH, 0);
     const int row = item / 32 * 16 + item % 32 / 4, column = item % 4 * 2;

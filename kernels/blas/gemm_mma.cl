@@ -68,10 +68,12 @@ INLINE void await_block(void) {
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-__kernel GROUP(ITEMS) void gemm(GEMM_ARGS) {
+// `only` is as in gemm_portable.cl.
+__kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_side) {
   WIDE_LOCAL(double, slots);
   const place at = place_of(get_group_id(0), size.x, size.y, BM, BN, form);
   if (outside(form, at.row, at.column, BM, BN)) return;
+  if (only && !only[flag_of(at, size, only_side)]) return;
   ENTER_TILE(at, BM, BN);
   const int item = get_local_id(0), warp = item / 32, t = item % 4;
   const int row = first_line(warp / (BN / WN), WM) + item % 32 / 4, left = first_line(warp % (BN / WN), WN);

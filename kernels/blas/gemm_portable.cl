@@ -113,10 +113,7 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
   __local run blocks[2 * BLOCK_RUNS];
   const place at = place_of(get_group_id(0), size.x, size.y, BM, BN, form);
   if (outside(form, at.row, at.column, BM, BN)) return;
-  if (only) {
-    const long down = (size.x - 1) / only_side + 1, across = (size.y - 1) / only_side + 1;
-    if (!only[(at.matrix * down + at.row / only_side) * across + at.column / only_side]) return;
-  }
+  if (only && !only[flag_of(at, size, only_side)]) return;
   ENTER_TILE(at, BM, BN);
   const int item = get_local_id(0);
   const int x = item % LANES + item / (LANES * DOWN) * LANES, y = item / LANES % DOWN;

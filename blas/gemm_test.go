@@ -2,6 +2,7 @@ package blas_test
 
 import (
 	"flag"
+	"fmt"
 	"math"
 	"math/cmplx"
 	"os"
@@ -105,14 +106,22 @@ func everyRow[T blas.Scalar](t *testing.T, on target) {
 	e := devtest.Engine(on.Device)
 	rows, err := e.Choices(kernels.Gemm, kernels.TypeOf[T]())
 	require.NoError(t, err)
+	tried := map[string]bool{}
 	for _, row := range rows[:len(rows)-1] {
+		if tried[fmt.Sprint(row.Params)] {
+			continue
+		}
+		tried[fmt.Sprint(row.Params)] = true
 		d := devtest.Open(t, device.Select(strconv.Itoa(e.Index)), devtest.With(func(c *engine.Config) {
 			c.Tuning = map[string][]kernels.Choice{kernels.Gemm.Name: {{Variant: row.Variant, Params: row.Params}}}
 		}))
+		whole := gaussian[T](1, 128, 256, 48) // Whole, aligned tiles have code of their own.
 		for _, l := range transposes {
 			check(t, target{d, on.variant}, g, l)
-			check(t, target{d, on.variant}, gaussian[T](1, 128, 256, 48), l) // Whole, aligned tiles have a loop of their own.
+			check(t, target{d, on.variant}, whole, l)
 		}
+		whole.Beta, whole.C = 2, scalars.Gaussian[T](3, 128*256)
+		check(t, target{d, on.variant}, whole, layouts{})
 	}
 }
 

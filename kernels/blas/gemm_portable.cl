@@ -7,7 +7,7 @@
 // BM, BN, BK  the tile and the block's depth: powers of two, none more than the items in a group
 // TM, TN      an item's elements: powers of two
 // RUN         consecutive rows or columns of an item, which it reads from local memory as one vector
-// WIDE        1 to add a second loop, which reads whole aligned tiles from global memory RUN at a time
+// WIDE        1 to add code for whole aligned tiles, which reads and writes global memory RUN at a time
 
 #define DOWN (BM / TM)
 #define ACROSS (BN / TN)
@@ -129,7 +129,17 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
   else
     ACCUMULATE(false);
 
+  const bool in_runs = WIDE && rows == BM && columns == BN && !(form & (LOWER_C | UPPER_C)) && c_layout.z == 1 && reads_wide(c, c_layout.y, 1);
   c += y * RUN * c_layout.y + x * RUN * c_layout.z;
+  if (in_runs) {
+    UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j += RUN) {
+      __global run *to = (__global run *)(c + (i / RUN * DOWN * RUN + i % RUN) * c_layout.y + j * ACROSS);
+      elements e = {is_zero(beta) ? (run)0 : *to};
+      UNROLL for (int r = 0; r < RUN; r++) e.at[r] = FINISHED(e.at[r], sum[i][j + r], alpha, beta);
+      *to = e.whole;
+    }
+    return;
+  }
   UNROLL for (int i = 0; i < TM; i++) {
     const int down = i / RUN * DOWN * RUN + i % RUN;
     const int2 kept = columns_of(form, at.row + y * RUN + down, at.column + x * RUN, down < rows - y * RUN ? columns - x * RUN : 0);

@@ -31,7 +31,7 @@ INLINE scalar real_part(scalar x) { return x; }
 #endif
 SCALE_ADD(scale_add, scalar)
 
-// c = alpha·sum + beta·c. With beta zero, c is not read.
-INLINE void finish(__global scalar *c, scalar sum, scalar alpha, scalar beta) {
-  *c = scale_add(alpha, sum, is_zero(beta) ? (scalar)0 : scale_add(beta, *c, (scalar)0));
-}
+// alpha·sum + beta·old. With beta zero, `old` is not evaluated.
+#define FINISHED(old, sum, alpha, beta) scale_add(alpha, sum, is_zero(beta) ? (scalar)0 : scale_add(beta, old, (scalar)0))
+
+INLINE void finish(__global scalar *c, scalar sum, scalar alpha, scalar beta) { *c = FINISHED(*c, sum, alpha, beta); }

@@ -104,7 +104,7 @@ __kernel GROUP(ITEMS) void trsv(LINES_ARGS, __global scalar *x, long4 x_layout, 
       sum += other;
     }
     shares[quarter * SIDE + row] = sum;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // Other items overwrite what was read of x.
     const int rows = min(l.n - first, (long)SIDE);
 #if WARP
     if (item < 32) {

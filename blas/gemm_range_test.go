@@ -95,7 +95,14 @@ func splitAndPlain[T float32 | float64](t *testing.T, test func(t *testing.T, sp
 	ran := false
 	variants[T](t, func(t *testing.T, on target) {
 		if plain, ok := behind[on.variant]; ok {
-			d := devtest.Open(t, device.Select(strconv.Itoa(devtest.Engine(on.Device).Index)), device.PlainArithmetic())
+			e := devtest.Engine(on.Device)
+			options := []device.Option{device.Select(strconv.Itoa(e.Index)), device.PlainArithmetic()}
+			if plain == kernels.GemmMMA { // Its rows differ in their instructions, so this takes the one for large products.
+				rows, err := kernels.Gemm.Choices(e.Target, kernels.Float64, nil, plain)
+				require.NoError(t, err)
+				options = append(options, onlyRow(rows[0]))
+			}
+			d := devtest.Open(t, options...)
 			test(t, on, target{d, plain})
 			ran = true
 		}

@@ -95,6 +95,13 @@ func TestGemmEveryTuningRow(t *testing.T) {
 	allTypes(t, everyRow[float32], everyRow[float64], everyRow[complex64], everyRow[complex128])
 }
 
+// onlyRow makes a row's variant and parameters serve every shape.
+func onlyRow(row kernels.Choice) device.Option {
+	return devtest.With(func(c *engine.Config) {
+		c.Tuning = map[string][]kernels.Choice{kernels.Gemm.Name: {{Variant: row.Variant, Params: row.Params}}}
+	})
+}
+
 // everyRow runs each set of parameters, also those meant for other shapes and devices.
 func everyRow[T blas.Scalar](t *testing.T, on target) {
 	g := gaussian[T](2, 150, 141, 277)
@@ -112,9 +119,7 @@ func everyRow[T blas.Scalar](t *testing.T, on target) {
 			continue
 		}
 		tried[fmt.Sprint(row.Params)] = true
-		d := devtest.Open(t, device.Select(strconv.Itoa(e.Index)), devtest.With(func(c *engine.Config) {
-			c.Tuning = map[string][]kernels.Choice{kernels.Gemm.Name: {{Variant: row.Variant, Params: row.Params}}}
-		}))
+		d := devtest.Open(t, device.Select(strconv.Itoa(e.Index)), onlyRow(row))
 		whole := gaussian[T](1, 128, 256, 48) // Whole, aligned tiles have code of their own.
 		for _, l := range transposes {
 			check(t, target{d, on.variant}, g, l)

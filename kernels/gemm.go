@@ -57,7 +57,8 @@ var Gemm = &Family{
 			if t.capability() < ampere {
 				return errors.New("needs an NVIDIA GPU from Ampere on")
 			}
-			return cmp.Or(maySplit(t, typ, Float32), t.Allows(GemmItems(GemmSplitMMA, p), p["STAGES"]*2*SplitSide*SplitStep*4))
+			const driversOwn = 16 // NVIDIA's driver adds an element of local memory.
+			return cmp.Or(maySplit(t, typ, Float32), t.Allows(GemmItems(GemmSplitMMA, p), p["STAGES"]*2*SplitSide*SplitStep*4+driversOwn))
 		},
 		GemmResidue: func(t Target, typ Type, p Params) error {
 			return cmp.Or(maySplit(t, typ, Float64), needsHopper(t, GemmResidue, p))

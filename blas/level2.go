@@ -51,7 +51,7 @@ func callMatVec[T Scalar](routine string, s *device.Stream, mirror symmetry, alp
 			a: a.lines(j.of[0]), x: j.of[1], y: j.of[2], batch: j.Batch, mirror: mirror,
 			alpha: scalars.Wide(alpha), beta: scalars.Wide(beta),
 		}.run(j.s)
-	}, a.operand, in("x", x, "n"), out("y", y, a.sizes[:1]))
+	}, a.operand, in("x", x, "n"), out("y", y, a.Sizes[:1]))
 }
 
 // Trmv computes x = A·x, where A is triangular.

@@ -13,7 +13,7 @@ type lines struct {
 
 // triangleOf returns one triangle of a square matrix.
 func triangleOf(a matrix, uplo Uplo, n int) lines {
-	st := storage{shape: [2]int{n, n}, uplo: uplo}
+	st := storage{Shape: [2]int{n, n}, uplo: uplo}
 	return st.lines(a)
 }
 

@@ -42,7 +42,7 @@ func callMap(routine string, s *device.Stream, m mapping, operands ...operand) e
 	j := job{s: (*engine.Stream)(s)}
 	err := j.check(operands, m.op != opRotate)
 	last := len(operands) - 1
-	if err == nil && m.op != opNothing && operands[last].view.Len() > 0 {
+	if err == nil && m.op != opNothing && operands[last].View.Len() > 0 {
 		w := walkOf(operands)
 		w.inputsFastestSecond()
 		m.n, m.m, m.batch = w.axes[0].extent, w.axes[1].extent, w.axes[2].extent

@@ -2,9 +2,10 @@ package blas
 
 import (
 	"cmp"
-	"fmt"
 
 	gonumblas "gonum.org/v1/gonum/blas"
+
+	"github.com/clnum/clnum/internal/args"
 )
 
 // The options are gonum's, so that a program needs only one blas import.
@@ -28,15 +29,7 @@ const (
 )
 
 func checkOptions(side Side, uplo Uplo, diag Diag) error {
-	return cmp.Or(either("side", side, Left, Right, "Left or Right"),
-		either("uplo", uplo, Upper, Lower, "Upper or Lower"), either("diag", diag, Unit, NonUnit, "Unit or NonUnit"))
-}
-
-func either[O ~byte](name string, value, first, second O, names string) error {
-	if value == first || value == second {
-		return nil
-	}
-	return fmt.Errorf("%s: %q is not %s", name, rune(value), names)
+	return cmp.Or(args.Side(side), args.Uplo(uplo), args.Diag(diag))
 }
 
 // order returns the sizes of a square matrix on one side of an m×n one.

@@ -44,18 +44,18 @@ func ScalRatio[T Scalar](s *device.Stream, alpha Ratio[T], x device.Array[T]) er
 
 // take checks one element of a ratio, and puts it in its place.
 func (m *mapping) take(s *device.Stream, place int, part, result operand) error {
-	v := &part.view
+	v := &part.View
 	if *v == (engine.View{}) {
 		return nil
 	}
-	if err := (*engine.Stream)(s).Check(engine.Operand{Name: part.name, View: v}); err != nil {
+	if err := (*engine.Stream)(s).Check(engine.Operand{Name: part.Name, View: v}); err != nil {
 		return err
 	}
 	if v.Len() != 1 {
-		return engine.Named(part.name, fmt.Errorf("%w: it is %v, and must have one element", device.ErrShape, v.Dims()))
+		return engine.Named(part.Name, fmt.Errorf("%w: it is %v, and must have one element", device.ErrShape, v.Dims()))
 	}
-	if result.view.Err() == nil && engine.Overlap(&result.view, v) {
-		return engine.Named(result.name, errors.New("it shares elements with "+part.name))
+	if result.View.Err() == nil && engine.Overlap(&result.View, v) {
+		return engine.Named(result.Name, errors.New("it shares elements with "+part.Name))
 	}
 	m.ratios[place] = matrix{buf: v.Buf, offset: v.Offset, conj: v.Conj}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
@@ -102,8 +103,8 @@ func reduceTo(routine string, s *device.Stream, op reduceOp, operands ...operand
 // await reduces vectors to a Go value.
 func await[R device.Element](routine string, s *device.Stream, op reduceOp, vectors ...operand) (R, error) {
 	for i := range vectors {
-		if v := &vectors[i].view; v.Err() == nil && v.Rank != 1 {
-			return 0, refusal(routine, mismatch(vectors, "it takes vectors, and "+routine+"To a batch"))
+		if v := &vectors[i].View; v.Err() == nil && v.Rank != 1 {
+			return 0, refusal(routine, args.Mismatch(vectors, "it takes vectors, and "+routine+"To a batch"))
 		}
 	}
 	stream := (*engine.Stream)(s)
@@ -112,7 +113,7 @@ func await[R device.Element](routine string, s *device.Stream, op reduceOp, vect
 		return 0, refusal(routine, err)
 	}
 	defer result.Buf.Close()
-	if err := reduceTo(routine, s, op, append(vectors, operand{name: "result", view: result, written: true})...); err != nil {
+	if err := reduceTo(routine, s, op, append(vectors, operand{Name: "result", View: result, Written: true})...); err != nil {
 		return 0, err
 	}
 	value := make([]R, 1)

@@ -81,46 +81,46 @@ func general[T Scalar](a device.Array[T]) storage { return storage{operand: in("
 
 func triangle[T Scalar](uplo Uplo, a device.Array[T]) storage {
 	st := storage{operand: in("a", a, "nn"), uplo: uplo}
-	st.err = checkOptions(Left, uplo, Unit)
+	st.Err = checkOptions(Left, uplo, Unit)
 	return st
 }
 
 func (b Band[T]) general() storage {
 	st := storage{operand: in("a", b.data, "mn"), kind: banded, kl: b.kl, ku: b.ku, transposed: b.transposed}
-	switch width := st.shape[1]; {
+	switch width := st.Shape[1]; {
 	case min(b.columns, b.kl, b.ku) < 0:
-		st.err = fmt.Errorf("%w: a band cannot have %d columns, kl %d and ku %d", device.ErrShape, b.columns, b.kl, b.ku)
-	case st.view.Rank < 2 || b.kl != width-1-b.ku:
-		st.err = fmt.Errorf("%w: its data is %v, and must have rows of kl+ku+1 for kl %d and ku %d", device.ErrShape, st.view.Dims(), b.kl, b.ku)
+		st.Err = fmt.Errorf("%w: a band cannot have %d columns, kl %d and ku %d", device.ErrShape, b.columns, b.kl, b.ku)
+	case st.View.Rank < 2 || b.kl != width-1-b.ku:
+		st.Err = fmt.Errorf("%w: its data is %v, and must have rows of kl+ku+1 for kl %d and ku %d", device.ErrShape, st.View.Dims(), b.kl, b.ku)
 	}
-	if st.shape[1] = b.columns; b.transposed {
-		st.shape[0], st.shape[1] = st.shape[1], st.shape[0]
+	if st.Shape[1] = b.columns; b.transposed {
+		st.Shape[0], st.Shape[1] = st.Shape[1], st.Shape[0]
 	}
 	return st
 }
 
 func (b Band[T]) triangle() storage {
 	st := b.general()
-	if st.sizes = "nn"; st.err == nil && min(b.kl, b.ku) > 0 {
-		st.err = fmt.Errorf("%w: one triangle of a band has kl or ku 0, not %d and %d", device.ErrShape, b.kl, b.ku)
+	if st.Sizes = "nn"; st.Err == nil && min(b.kl, b.ku) > 0 {
+		st.Err = fmt.Errorf("%w: one triangle of a band has kl or ku 0, not %d and %d", device.ErrShape, b.kl, b.ku)
 	}
 	return st
 }
 
 func (p Packed[T]) triangle() storage {
 	st := storage{operand: in("a", p.data, "n"), kind: packedRows, uplo: p.uplo, transposed: p.transposed}
-	length := st.shape[0]
+	length := st.Shape[0]
 	n := int(math.Sqrt(2 * float64(length)))
-	if st.err = checkOptions(Left, p.uplo, Unit); st.view.Rank == 0 || n*(n+1)/2 != length {
-		st.err = fmt.Errorf("%w: its data is %v, and a packed triangle has n(n+1)/2 elements", device.ErrShape, st.view.Dims())
+	if st.Err = checkOptions(Left, p.uplo, Unit); st.View.Rank == 0 || n*(n+1)/2 != length {
+		st.Err = fmt.Errorf("%w: its data is %v, and a packed triangle has n(n+1)/2 elements", device.ErrShape, st.View.Dims())
 	}
-	st.sizes, st.shape = "nn", [2]int{n, n}
+	st.Sizes, st.Shape = "nn", [2]int{n, n}
 	return st
 }
 
 // lines returns the matrices that start at data.
 func (st *storage) lines(data matrix) lines {
-	l := lines{matrix: data, m: st.shape[0], n: st.shape[1], transposed: st.transposed}
+	l := lines{matrix: data, m: st.Shape[0], n: st.Shape[1], transposed: st.transposed}
 	if st.transposed {
 		l.m, l.n = l.n, l.m
 	}

@@ -64,9 +64,9 @@ func rankTwo[T Scalar](routine string, s *device.Stream, mirror symmetry, alpha 
 
 // callUpdate takes x for a y that has no name.
 func callUpdate(routine string, s *device.Stream, u update, x, y operand, a storage) error {
-	a.written = true
+	a.Written = true
 	operands := []operand{x, y, a.operand}
-	if y.name == "" {
+	if y.Name == "" {
 		operands[1] = x
 		operands = operands[1:]
 	}
@@ -80,13 +80,13 @@ func callUpdate(routine string, s *device.Stream, u update, x, y operand, a stor
 // Trttp copies to p the triangle of A that p stands for.
 func Trttp[T Scalar](s *device.Stream, a device.Array[T], p Packed[T]) error {
 	st := p.triangle()
-	st.name, st.written = "p", true
+	st.Name, st.Written = "p", true
 	return call("Trttp", s, func(j job) error { return repack(j.s, st.lines(j.of[1]), j.of[0], j.Batch, true) }, in("a", a, "nn"), st.operand)
 }
 
 // Tpttr copies p to its triangle of A, and leaves the other as it is.
 func Tpttr[T Scalar](s *device.Stream, p Packed[T], a device.Array[T]) error {
 	st := p.triangle()
-	st.name = "p"
+	st.Name = "p"
 	return call("Tpttr", s, func(j job) error { return repack(j.s, st.lines(j.of[0]), j.of[1], j.Batch, false) }, st.operand, out("a", a, "nn"))
 }

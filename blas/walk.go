@@ -24,20 +24,20 @@ type axis struct {
 func walkOf(operands []operand) walk {
 	w := walk{output: len(operands) - 1}
 	for i := range operands {
-		v := &operands[i].view
+		v := &operands[i].View
 		w.first[i] = matrix{buf: v.Buf, offset: v.Offset, conj: v.Conj}
-		if operands[i].axes > 0 {
+		if operands[i].Axes > 0 {
 			w.first[i].column = v.Strides[v.Rank-1]
 		}
-		if operands[i].axes > 1 {
+		if operands[i].Axes > 1 {
 			w.first[i].row = v.Strides[v.Rank-2]
 		}
 	}
 	last, axes := &operands[w.output], w.axes[:0]
-	for k, extent := range last.view.Shape[:last.view.Rank-last.axes] {
+	for k, extent := range last.View.Shape[:last.View.Rank-last.Axes] {
 		a := axis{extent: extent}
 		for i := range operands {
-			if a.strides[i] = operands[i].view.Strides[k]; last.view.Strides[k] < 0 {
+			if a.strides[i] = operands[i].View.Strides[k]; last.View.Strides[k] < 0 {
 				w.first[i].offset += (extent - 1) * a.strides[i]
 				a.strides[i] = -a.strides[i]
 			}

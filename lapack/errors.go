@@ -1,0 +1,49 @@
+package lapack
+
+import "fmt"
+
+// Failure says where a routine could not go on.
+type Failure struct {
+	Matrix int // The matrix's number in the batch, counted in row-major order. It is 0 if there is no batch.
+	Index  int // The place on its diagonal, from 0.
+}
+
+// SingularError reports a triangular factor with an exact zero on its diagonal. A matrix that is only close to
+// singular gives no error, and [Gecon] tells how close it is.
+type SingularError struct {
+	Failure           // The first such matrix, and its first zero.
+	All     []Failure // One for each such matrix, in order.
+}
+
+func (e *SingularError) Error() string {
+	return fmt.Sprintf("matrix %d is singular: element %d of the triangle's diagonal is zero%s", e.Matrix, e.Index, andOthers(e.All))
+}
+
+// IndefiniteError reports a matrix that is not positive definite: its leading block of order Index+1 is not, or holds a NaN.
+type IndefiniteError struct {
+	Failure           // The first such matrix.
+	All     []Failure // One for each such matrix, in order.
+}
+
+func (e *IndefiniteError) Error() string {
+	return fmt.Sprintf("matrix %d is not positive definite: pivot %d is not above zero%s", e.Matrix, e.Index, andOthers(e.All))
+}
+
+func andOthers(all []Failure) string {
+	if len(all) < 2 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d matrices of the batch failed)", len(all))
+}
+
+func singular(all []Failure) error { return &SingularError{all[0], all} }
+
+func indefinite(all []Failure) error { return &IndefiniteError{all[0], all} }
+
+// refusal puts a routine's name before its error.
+func refusal(routine string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("lapack.%s: %w", routine, err)
+}

@@ -30,13 +30,19 @@ func call[T Float](s *device.Stream, r routine, do func(w *worker[T], of []matri
 	if err := r.check(w.stream()); err != nil {
 		return refusal(r.name, err)
 	}
+	variant := "host"
+	if d := w.stream().Device(); !d.IsHost() {
+		if w.suite, w.err = suiteFor[T](d); w.err == nil {
+			variant = w.variant
+		}
+	}
 	r.eachPart(func(first int, of []matrices) {
 		if w.first = first; w.err == nil {
 			do(w, of)
 		}
 	})
 	if w.err == nil {
-		w.err = w.stream().Submit(w.variant())
+		w.err = w.stream().Submit(variant)
 	}
 	if w.err == nil && len(w.failures) > 0 {
 		w.err = r.failure(w.failures)
@@ -137,7 +143,9 @@ func (r *routine) merge(of []matrices, axis int) bool {
 // worker does one call's work on one stream. It keeps the first error, after which its methods do nothing,
 // so that an algorithm reads as its steps.
 type worker[T Float] struct {
-	s   *device.Stream
+	s *device.Stream
+	// suite is nil on the host.
+	*suite
 	err error
 
 	first    int // The number of the first matrix in hand.
@@ -146,9 +154,7 @@ type worker[T Float] struct {
 
 func (w *worker[T]) stream() *engine.Stream { return (*engine.Stream)(w.s) }
 
-func (w *worker[T]) onHost() bool { return true }
-
-func (w *worker[T]) variant() string { return "host" }
+func (w *worker[T]) onHost() bool { return w.suite == nil }
 
 // keep notes an error, and reports whether there has been none.
 func (w *worker[T]) keep(err error) bool {

@@ -32,7 +32,7 @@ func (w *worker[T]) withGonum(do func(i int, out blas64.General, in []blas64.Gen
 // widen returns one matrix in float64 and by rows: in its own memory if it is stored so, and else copied.
 func (w *worker[T]) widen(a matrices) (wide blas64.General, copied bool) {
 	wide = blas64.General{Rows: a.m, Cols: a.n, Stride: max(a.n, 1)}
-	if a.buf.Type.IsDouble() && a.buf.Device().IsHost() && !a.empty() && (a.n == 1 || a.column == 1) && (a.m == 1 || a.row >= a.n) {
+	if a.buf.Type.IsDouble() && !a.empty() && (a.n == 1 || a.column == 1) && (a.m == 1 || a.row >= a.n) {
 		data, err := engine.HostData[float64](a.buf)
 		if wide.Stride = max(a.row, a.n); w.keep(err) {
 			wide.Data = data[a.offset:][:(a.m-1)*wide.Stride+a.n]

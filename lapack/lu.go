@@ -3,8 +3,6 @@ package lapack
 import (
 	"fmt"
 
-	"gonum.org/v1/gonum/blas/blas64"
-
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
 )
@@ -21,7 +19,13 @@ func Getrf[T Float](s *device.Stream, a device.Array[T], pivots device.Array[int
 	return call(s, routine{
 		name: "Getrf", operands: []args.Array{args.Out("a", a, "mn"), args.Out("pivots", pivots, "k")},
 		rule: oneForEachStep, failure: singular,
-	}, func(w *worker[T], of []matrices) { w.report(w.factorLU(of[0], of[1]), nil) })
+	}, func(w *worker[T], of []matrices) {
+		if a, pivots := of[0], of[1]; w.isSmall(a, matrices{}) {
+			w.report(w.small(taskLU, a, pivots, matrices{}), nil)
+		} else {
+			w.report(w.factorLU(a, pivots), nil)
+		}
+	})
 }
 
 // oneForEachStep is the rule for a matrix and its pivots or reflectors.
@@ -50,6 +54,10 @@ func Gesv[T Float](s *device.Stream, a device.Array[T], pivots device.Array[int3
 		operands: []args.Array{args.Out("a", a, "nn"), args.Out("pivots", pivots, "n"), rightSide("b", b, "nk")},
 	}, func(w *worker[T], of []matrices) {
 		a, pivots, b := of[0], of[1], of[2]
+		if w.isSmall(a, b) {
+			w.report(w.small(taskLU|taskSolveLU, a, pivots, b), nil)
+			return
+		}
 		w.report(w.factorLU(a, pivots), func(from, to int) {
 			w.solveLU(NoTrans, a.items(from, to), pivots.items(from, to), b.items(from, to))
 		})
@@ -84,25 +92,70 @@ func (r routine) checkingPivots(s *device.Stream, pivots device.Array[int32]) ro
 }
 
 func (w *worker[T]) factorLU(a, pivots matrices) outcome {
-	k := pivots.n
-	all := make([]int, a.count*k)
-	w.withGonum(func(i int, a blas64.General, _ []blas64.General) {
-		reference.Dgetrf(a.Rows, a.Cols, a.Data, a.Stride, all[i*k:][:k])
-	}, a)
-	w.keep(arrayOf[int32](pivots).Set(w.s, converted[int32](all)))
+	switch k := pivots.n; {
+	case w.onHost():
+		w.factorLUOnHost(a, pivots)
+	case k > 0:
+		p := w.panelsFor(a)
+		defer p.release()
+		w.factorColumns(p, a, pivots, 0, k)
+		w.trsm(Lower, Unit, 1, a.part(0, 0, k, k), a.part(0, k, k, a.n-k))
+	}
 	return w.firstZeros(a)
 }
 
-func (w *worker[T]) solveLU(trans Transpose, a, pivots, b matrices) {
-	n, all := a.n, converted[int](fetch[int32](w, pivots))
-	w.withGonum(func(i int, b blas64.General, a []blas64.General) {
-		reference.Dgetrs(trans, n, b.Cols, a[0].Data, a[0].Stride, all[i*n:][:n], b.Data, b.Stride)
-	}, b, a)
+// factorColumns factorises some columns by halves, so that nearly all the work is in large products.
+// Each panel's exchanges go across all of A at once, which the updates that are still to come do not mind.
+func (w *worker[T]) factorColumns(p *panels, a, pivots matrices, from, to int) {
+	block := a.part(from, from, a.m-from, to-from)
+	if block.n <= p.width {
+		w.factorPanel(p, "lu", block, pivots, from)
+		w.exchange(a, pivots, exchanges{first: from, count: block.n, step: 1, skipOwnColumns: true})
+		return
+	}
+	cut := halfway(block.n, p.width)
+	l11, a12, l21, a22 := block.quarters(cut)
+	w.factorColumns(p, a, pivots, from, from+cut)
+	w.trsm(Lower, Unit, 1, l11, a12)
+	w.gemm(-1, l21, a12, 1, a22)
+	w.factorColumns(p, a, pivots, from+cut, to)
 }
 
+func (w *worker[T]) solveLU(trans Transpose, a, pivots, b matrices) {
+	switch {
+	case w.onHost():
+		w.solveLUOnHost(trans, a, pivots, b)
+	case w.isSmall(a, b) && trans == NoTrans:
+		w.small(taskSolveLU, a, pivots, b)
+	case w.isSmall(a, b):
+		w.small(taskSolveTransposedLU, a.transposed(), pivots, b)
+	case trans == NoTrans:
+		w.exchange(b, pivots, forwards(a.n))
+		w.solveFactors(a, Unit, a, NonUnit, b)
+	default:
+		w.solveFactors(a.transposed(), NonUnit, a.transposed(), Unit, b)
+		w.exchange(b, pivots, backwards(a.n))
+	}
+}
+
+// invertLU inverts U, and solves X·L = U⁻¹ a block of columns at a time, from the last.
 func (w *worker[T]) invertLU(a, pivots matrices) {
-	n, all := a.n, converted[int](fetch[int32](w, pivots))
-	w.withGonum(func(i int, a blas64.General, _ []blas64.General) {
-		withWork(func(work []float64, lwork int) { reference.Dgetri(n, a.Data, a.Stride, all[i*n:][:n], work, lwork) })
-	}, a)
+	if w.onHost() {
+		w.invertLUOnHost(a, pivots)
+		return
+	}
+	w.invertLower(NonUnit, a.transposed())
+	width := min(4*w.params["block"], a.n)
+	room := w.scratchLike(a, a.n, width)
+	defer room.release()
+	for to := a.n; to > 0; to -= width {
+		from := max(to-width, 0)
+		block, x := a.part(from, from, a.n-from, to-from), a.columns(from, to)
+		l := room.part(0, 0, block.m, block.n)
+		w.fill(l, block, whole)
+		w.fill(block, block, pattern{zeros, untouched, untouched})
+		w.gemm(-1, a.from(0, to), l.from(l.n, 0), 1, x)
+		w.trsm(Upper, Unit, 1, l.rows(0, l.n).transposed(), x.transposed())
+	}
+	w.exchange(a.transposed(), pivots, backwards(a.n))
 }

@@ -67,7 +67,11 @@ var (
 
 // sample returns a matrix of this kind whose elements T holds exactly.
 func sample[T lapack.Float](k kind, seed uint64, m, n int) *mat.Dense {
-	return mapped(k.make(precisionOf[T](), seed, m, n), func(_, _ int, x float64) float64 { return float64(T(x)) })
+	return rounded[T](k.make(precisionOf[T](), seed, m, n))
+}
+
+func rounded[T lapack.Float](a mat.Matrix) *mat.Dense {
+	return mapped(a, func(_, _ int, x float64) float64 { return float64(T(x)) })
 }
 
 func gaussian(seed uint64, m, n int) *mat.Dense {

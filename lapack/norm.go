@@ -2,9 +2,13 @@ package lapack
 
 import (
 	"cmp"
+	"math"
+	"slices"
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
+	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/kernels"
 )
 
 // Lange waits for a norm of one matrix. That is NaN if the matrix holds one, and 0 if it is empty.
@@ -27,31 +31,82 @@ func Lantr[T Float](s *device.Stream, norm Norm, uplo Uplo, diag Diag, a device.
 	})
 }
 
+// reduction has the values of the enum in pattern.cl.
+type reduction int
+
+const (
+	largestMagnitude reduction = iota
+	sumOfMagnitudes
+	sumOfSquares
+)
+
 func (w *worker[T]) norm(norm Norm, a matrices, p pattern) float64 {
-	wide, _ := w.widen(a)
-	if w.err != nil || a.empty() {
-		return 0
-	}
-	work, uplo, diag := make([]float64, a.n), Lower, NonUnit
 	switch {
-	case p == whole:
-		return reference.Dlange(norm, a.m, a.n, wide.Data, wide.Stride, work)
-	case p == symmetric:
-		return reference.Dlansy(norm, Lower, a.n, wide.Data, wide.Stride, work)
-	case p.below == zeros:
-		uplo = Upper
+	case w.onHost():
+		return w.normOnHost(norm, a, p)
+	case a.empty():
+		return 0
+	case norm == MaxRowSum:
+		return slices.Max(w.reduceRows(sumOfMagnitudes, a, p, 1))
+	case norm == MaxColumnSum:
+		return slices.Max(w.reduceRows(sumOfMagnitudes, a.transposed(), p.transposed(), 1))
 	}
-	if p.diagonal == ones {
-		diag = Unit
+	largest := w.largest(a, p)[0]
+	if norm == MaxAbs || largest == 0 || !finite(largest) {
+		return largest
 	}
-	return reference.Dlantr(norm, uplo, diag, a.m, a.n, wide.Data, wide.Stride, work)
+	_, e := math.Frexp(largest)
+	e = min(max(e, -safeExponent[T]()), safeExponent[T]())
+	var sum float64
+	a, p = fewerRows(a, p)
+	for _, squares := range w.reduceRows(sumOfSquares, a, p, T(math.Ldexp(1, -e))) {
+		sum += squares
+	}
+	return math.Ldexp(math.Sqrt(sum), e)
 }
 
 // largest returns the largest magnitude in each matrix.
 func (w *worker[T]) largest(a matrices, p pattern) []float64 {
 	sizes := make([]float64, a.count)
-	for i := range sizes {
-		sizes[i] = w.norm(MaxAbs, a.items(i, i+1), p)
+	switch {
+	case a.empty():
+	case w.onHost():
+		for i := range sizes {
+			sizes[i] = w.normOnHost(MaxAbs, a.items(i, i+1), p)
+		}
+	default:
+		a, p = fewerRows(a, p)
+		for i, size := range w.reduceRows(largestMagnitude, a, p, 1) {
+			sizes[i/a.m] = max(sizes[i/a.m], size)
+		}
 	}
 	return sizes
 }
+
+func fewerRows(a matrices, p pattern) (matrices, pattern) {
+	if a.m > a.n {
+		return a.transposed(), p.transposed()
+	}
+	return a, p
+}
+
+// reduceRows waits for one number for each row of each matrix. The device reduces short slices, and the host joins them in float64.
+func (w *worker[T]) reduceRows(op reduction, a matrices, p pattern, scale T) []float64 {
+	const slice = 256
+	parts := w.scratch(kernels.TypeOf[T](), a.count, engine.CeilDiv(a.n, slice), a.m)
+	defer parts.release()
+	items := parts.count * parts.m * engine.CeilDiv(a.m, w.params["LINES"])
+	w.launch("measure", engine.CeilDiv(items, w.params["GANG"]), engine.In(a.buf), a.layout(), p.arg(),
+		engine.Value([4]int{a.count, a.m, a.n, slice}), engine.Int(int(op)), engine.Value(scale), engine.Out(parts.buf))
+	results := make([]float64, a.count*a.m)
+	for i, part := range fetch[T](w, parts) {
+		if result := &results[i/parts.next*a.m+i%a.m]; op == largestMagnitude {
+			*result = max(*result, float64(part))
+		} else {
+			*result += float64(part)
+		}
+	}
+	return results
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -3,10 +3,9 @@ package lapack
 import (
 	"cmp"
 
-	"gonum.org/v1/gonum/blas/blas64"
-
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
+	"github.com/clnum/clnum/kernels"
 )
 
 // Geqrf factorises the m×n matrix
@@ -62,39 +61,64 @@ func Ormqr[T Float](s *device.Stream, side Side, trans Transpose, a, tau, c devi
 }
 
 func (w *worker[T]) factorQR(a, tau matrices) {
-	k := tau.n
-	all := make([]float64, a.count*k)
-	w.withGonum(func(i int, a blas64.General, _ []blas64.General) {
-		withWork(func(work []float64, lwork int) {
-			reference.Dgeqrf(a.Rows, a.Cols, a.Data, a.Stride, all[i*k:][:k], work, lwork)
-		})
-	}, a)
-	w.keep(arrayOf[T](tau).Set(w.s, converted[T](all)))
+	if w.onHost() {
+		w.factorQROnHost(a, tau)
+		return
+	}
+	p := w.panelsFor(a)
+	defer p.release()
+	for from, to := range blocks(tau.n, w.params["block"]) {
+		block := a.part(from, from, a.m-from, to-from)
+		w.factorBlock(p, block, tau, from)
+		w.reflect(true, block, tau.columns(from, to), a.from(from, to))
+	}
 }
 
+// factorBlock factorises by halves the columns that start at the given one of the whole matrix.
+func (w *worker[T]) factorBlock(p *panels, a, tau matrices, first int) {
+	if a.n <= p.width {
+		w.factorPanel(p, "qr", a, tau, first)
+		return
+	}
+	cut := halfway(a.n, p.width)
+	w.factorBlock(p, a.columns(0, cut), tau, first)
+	w.reflect(true, a.columns(0, cut), tau.columns(first, first+cut), a.from(0, cut))
+	w.factorBlock(p, a.from(cut, cut), tau, first+cut)
+}
+
+// formQ goes from the last block back, since each then meets only the rows and columns from its own on.
 func (w *worker[T]) formQ(a, tau matrices) {
-	w.withGonum(func(_ int, a blas64.General, tau []blas64.General) {
-		withWork(func(work []float64, lwork int) {
-			reference.Dorgqr(a.Rows, a.Cols, tau[0].Cols, a.Data, a.Stride, tau[0].Data, work, lwork)
-		})
-	}, a, tau)
+	if w.onHost() {
+		w.formQOnHost(a, tau)
+		return
+	}
+	k := tau.n
+	w.fill(a, a, pattern{untouched, untouched, zeros})
+	w.fill(a.from(k, k), a, identity)
+	for from, to := range blocksBackwards(k, w.params["block"]) {
+		block := a.part(from, from, a.m-from, to-from)
+		h := w.blockOf(block, tau.columns(from, to), false)
+		w.fill(block, block, identity)
+		w.applyBlock(h, a.from(from, from))
+		h.release()
+	}
 }
 
 // applyQ computes C = Q·C or C = Qᵀ·C.
 func (w *worker[T]) applyQ(transposed bool, v, tau, c matrices) {
-	side, trans := Left, NoTrans
-	if c.byColumns() && c.n > 1 {
-		side, transposed, c = Right, !transposed, c.transposed()
+	if w.onHost() {
+		w.applyQOnHost(transposed, v, tau, c)
+		return
+	}
+	// Joining reflectors costs as much as applying them to half as many columns. A GPU gladly pays that to save launches.
+	size, order := w.params["block"], blocksBackwards
+	if w.variant == kernels.OneItem {
+		size = min(size, max(c.n, w.params["WIDE"]))
 	}
 	if transposed {
-		trans = Trans
+		order = blocks
 	}
-	// gonum writes to the diagonal of its reflectors as it goes, and another call may be reading them.
-	own := w.clone(v)
-	defer own.release()
-	w.withGonum(func(_ int, c blas64.General, in []blas64.General) {
-		withWork(func(work []float64, lwork int) {
-			reference.Dormqr(side, trans, c.Rows, c.Cols, v.n, in[0].Data, in[0].Stride, in[1].Data, c.Data, c.Stride, work, lwork)
-		})
-	}, c, own, tau)
+	for from, to := range order(v.n, size) {
+		w.reflect(transposed, v.part(from, from, v.m-from, to-from), tau.columns(from, to), c.from(from, 0))
+	}
 }

@@ -1,8 +1,10 @@
 package lapack
 
 import (
+	"iter"
+
 	"github.com/clnum/clnum/blas"
-	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -25,18 +27,53 @@ func (w *worker[T]) scratchLike(a matrices, m, n int) matrices {
 
 func (a matrices) release() { a.buf.Release() }
 
-// clone returns a copy in scratch memory, by rows.
-func (w *worker[T]) clone(a matrices) matrices {
-	own := w.scratch(kernels.TypeOf[T](), a.count, a.m, a.n)
-	if w.err == nil {
-		w.err = device.Copy(w.s, arrayOf[T](own), arrayOf[T](a))
-	}
-	return own
-}
-
 // scale computes A = alpha·A. An alpha of 0 clears A, whatever it holds.
 func (w *worker[T]) scale(alpha T, a matrices) {
 	if x := arrayOf[T](a); w.err == nil {
 		w.err = blas.Axpby(w.s, alpha, x, 0, x)
+	}
+}
+
+func (w *worker[T]) gemm(alpha T, a, b matrices, beta T, c matrices) {
+	if w.err == nil && !c.empty() {
+		w.err = blas.Gemm(w.s, alpha, arrayOf[T](a), arrayOf[T](b), beta, arrayOf[T](c))
+	}
+}
+
+func (w *worker[T]) gemmt(uplo Uplo, alpha T, a, b matrices, beta T, c matrices) {
+	if w.err == nil {
+		w.err = blas.Gemmt(w.s, uplo, alpha, arrayOf[T](a), arrayOf[T](b), beta, arrayOf[T](c))
+	}
+}
+
+// trsm computes B = alpha·A⁻¹·B.
+func (w *worker[T]) trsm(uplo Uplo, diag Diag, alpha T, a, b matrices) {
+	if w.err == nil && !b.empty() {
+		w.err = blas.Trsm(w.s, Left, uplo, diag, alpha, arrayOf[T](a), arrayOf[T](b))
+	}
+}
+
+// trmm computes B = A·B.
+func (w *worker[T]) trmm(uplo Uplo, a, b matrices) {
+	if w.err == nil {
+		w.err = blas.Trmm(w.s, Left, uplo, NonUnit, 1, arrayOf[T](a), arrayOf[T](b))
+	}
+}
+
+// halfway returns a multiple of unit near the middle of n, which is more than one unit.
+func halfway(n, unit int) int { return engine.CeilDiv(n/2, unit) * unit }
+
+// blocks yields the starts and ends of the blocks of a given size that cover n.
+func blocks(n, size int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from := 0; from < n && yield(from, min(from+size, n)); from += size {
+		}
+	}
+}
+
+func blocksBackwards(n, size int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from := (engine.CeilDiv(n, size) - 1) * size; from >= 0 && yield(from, min(from+size, n)); from -= size {
+		}
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas64"
-
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
 )
@@ -18,6 +16,10 @@ func Trtrs[T Float](s *device.Stream, uplo Uplo, diag Diag, a, b device.Array[T]
 		operands: []args.Array{args.In("a", a, "nn"), rightSide("b", b, "nk")},
 	}, func(w *worker[T], of []matrices) {
 		a, b := of[0], of[1]
+		if w.isSmall(a, b) {
+			w.report(w.small(taskOfTriangle(uplo, diag), a, matrices{}, b), nil)
+			return
+		}
 		w.report(w.checkTriangle(diag, a), func(from, to int) { w.solveTriangle(uplo, diag, a.items(from, to), b.items(from, to)) })
 	})
 }
@@ -41,18 +43,40 @@ func (w *worker[T]) checkTriangle(diag Diag, a matrices) outcome {
 }
 
 func (w *worker[T]) solveTriangle(uplo Uplo, diag Diag, a, b matrices) {
-	trans := NoTrans
-	if a.byColumns() {
-		uplo, trans, a = flipped(uplo), Trans, a.transposed()
+	if w.onHost() {
+		w.solveTriangleOnHost(uplo, diag, a, b)
+	} else {
+		w.trsm(uplo, diag, 1, a, b)
 	}
-	w.withGonum(func(_ int, b blas64.General, a []blas64.General) {
-		reference.Dtrtrs(uplo, trans, diag, b.Rows, b.Cols, a[0].Data, a[0].Stride, b.Data, b.Stride)
-	}, b, a)
 }
 
+// solveFactors computes B = U⁻¹·L⁻¹·B.
+func (w *worker[T]) solveFactors(l matrices, diagL Diag, u matrices, diagU Diag, b matrices) {
+	w.solveTriangle(Lower, diagL, l, b)
+	w.solveTriangle(Upper, diagU, u, b)
+}
+
+// invertLower solves with both blocks of the diagonal before it inverts them, which is more accurate than products with their inverses.
 func (w *worker[T]) invertLower(diag Diag, l matrices) {
-	uplo, a := byRows(Lower, l)
-	w.withGonum(func(_ int, a blas64.General, _ []blas64.General) {
-		reference.Dtrtri(uplo, diag, a.Rows, a.Data, a.Stride)
-	}, a)
+	if w.onHost() {
+		w.invertLowerOnHost(diag, l)
+		return
+	}
+	leaf := w.params["invert"]
+	if l.n > leaf {
+		l11, _, l21, l22 := l.quarters(halfway(l.n, leaf))
+		w.trsm(Upper, diag, -1, l11.transposed(), l21.transposed())
+		w.trsm(Lower, diag, 1, l22, l21)
+		w.invertLower(diag, l11)
+		w.invertLower(diag, l22)
+		return
+	}
+	x, back := w.scratchLike(l, l.n, l.n), pattern{above: untouched}
+	defer x.release()
+	if diag == Unit {
+		back.diagonal = untouched
+	}
+	w.fill(x, x, identity)
+	w.trsm(Lower, diag, 1, l, x)
+	w.fill(l, x, back)
 }

@@ -1,0 +1,79 @@
+// What some rows of a panel have to say about its next column x, and how work-groups pass that to each other.
+//
+// A vote travels through `mail` in 64-bit words, each with 32 bits of it and a tag that names the step. So a word
+// shows by itself that it has arrived, and needs no fence. A group can be only one step ahead of the slowest, so two sets
+// of boxes, used in turn, are enough. Only the chained variant reads mail in the launch that writes it.
+//
+// PTX  optional: 1 on an NVIDIA GPU
+
+// There is one for each column c of the panel.
+typedef struct {
+  real key;    // LU: the first x of largest magnitude.  QR: the unit in which x is measured.
+  bits extra;  // LU: its row.                           QR: Σ (x/unit)².
+  real value;  // LU: that row's element c.              QR: Σ (x/unit)·(column c).
+} vote;
+
+INLINE vote no_vote(bool pivoting) { return (vote){pivoting ? 0 : LEAST_UNIT, 0, 0}; }
+
+INLINE vote merge(bool pivoting, vote u, vote v) {
+  if (pivoting) return fabs(v.key) > fabs(u.key) || fabs(v.key) == fabs(u.key) && v.extra < u.extra ? v : u;
+  const real unit = u.key > v.key ? u.key : v.key, for_u = u.key * inverse_of_unit(unit), for_v = v.key * inverse_of_unit(unit);
+  return (vote){unit, AS_BITS(AS_REAL(u.extra) * for_u * for_u + AS_REAL(v.extra) * for_v * for_v), u.value * for_u + v.value * for_v};
+}
+
+// A box has the values, then the key and the extra. Each group has one, and the last holds the row on the diagonal.
+#define BOX ((WIDE + 2) * WORDS)
+#define AHEAD 4  // Boxes that a work-item asks for at once.
+
+#if PTX
+#define PATIENCE (1 << 24)
+#else
+#define PATIENCE (1 << 28)
+#endif
+
+typedef volatile __global ulong *mailbox;
+
+INLINE void post(mailbox box, int place, uint tag, real x) {
+  const uint4 words = words_of(x);
+  UNROLL for (int w = 0; w < WORDS; w++) box[place * WORDS + w] = upsample(tag, w ? words.y : words.x);
+}
+
+INLINE real peek(mailbox box, int place, uint tag, bool *arrived) {
+  const ulong low = box[place * WORDS], high = WORDS > 1 ? box[place * WORDS + 1] : low;
+  *arrived &= low >> 32 == tag && high >> 32 == tag;
+  return from_words((uint4)((uint)low, (uint)high, 0, 0));
+}
+
+INLINE void send(mailbox box, uint tag, int c, vote v) {
+  post(box, c, tag, v.value);
+  if (c < 2) post(box, WIDE + c, tag, c ? AS_REAL(v.extra) : v.key);
+}
+
+// Merges the votes of every `step`th group from `from`, and gets the diagonal row's element c. The wait is bounded, so that a
+// fault does not hang the device. Once `patience` has run out, the element is NaN.
+INLINE vote receive(bool pivoting, mailbox boxes, int groups, int from, int step, uint tag, int c, real *diagonal, int *patience) {
+  vote all = no_vote(pivoting);
+  for (; from < groups; from += AHEAD * step) {
+    vote got[AHEAD];
+    bool arrived;
+    do {
+      arrived = true;
+      *diagonal = peek(boxes + groups * BOX, c, tag, &arrived);
+      UNROLL for (int k = 0; k < AHEAD; k++) {
+        got[k] = no_vote(pivoting);
+        if (from + k * step >= groups) continue;
+        mailbox box = boxes + (from + k * step) * BOX;
+        got[k] = (vote){peek(box, WIDE, tag, &arrived), AS_BITS(peek(box, WIDE + 1, tag, &arrived)), peek(box, c, tag, &arrived)};
+      }
+    } while (!arrived && --*patience > 0);
+    if (!arrived) {
+#if PTX
+      __asm__ volatile("trap;");
+#endif
+      *diagonal = NAN;
+      return no_vote(pivoting);
+    }
+    UNROLL for (int k = 0; k < AHEAD; k++) all = merge(pivoting, all, got[k]);
+  }
+  return all;
+}

@@ -1,0 +1,101 @@
+package lapack
+
+import (
+	"fmt"
+
+	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/kernels"
+)
+
+// panels is what the panels of one LU or QR factorisation share.
+type panels struct {
+	width int
+	// mail has a GPU's boxes for votes, from when a panel first needs them. No later panel is taller.
+	mail *engine.Buffer
+}
+
+func (w *worker[T]) panelsFor(a matrices) *panels {
+	const narrowest = 8
+	p := &panels{width: w.params["WIDE"]}
+	for w.variant == kernels.OneItem && p.width > narrowest && a.m*p.width*kernels.TypeOf[T]().Size() > w.params["cache"] {
+		p.width /= 2
+	}
+	return p
+}
+
+func (p *panels) release() { p.mail.Release() }
+
+// factorPanel runs the kernel lu or qr on the panel whose corner is at (first, first) of the whole matrix.
+// results is the whole vector of pivots or of tau.
+func (w *worker[T]) factorPanel(p *panels, kernel string, a, results matrices, first int) {
+	launch := func(groups int, own ...engine.Arg) {
+		args := append([]engine.Arg{engine.Out(a.buf), a.layout(), engine.Long(a.m), engine.Int(a.n), engine.Long(first)}, own...)
+		w.launch(kernel, groups, append(args, engine.Out(results.buf), results.from(0, first).layout())...)
+	}
+	if w.variant == kernels.OneItem {
+		// A loop may run four vectors past a column. An odd number of cache lines spreads the columns over the cache's sets.
+		line := 64 / kernels.TypeOf[T]().Size()
+		pitch := (engine.CeilDiv(a.m+4*w.pack, line) | 1) * line
+		room := w.scratch(kernels.TypeOf[T](), a.count, a.n, pitch)
+		defer room.release()
+		launch(a.count, engine.Out(room.buf), engine.Long(pitch))
+		return
+	}
+	groups := w.groupsFor(a)
+	steps := func(launched, from, to int, tickets *engine.Buffer) {
+		launch(launched, engine.Value([4]int32{int32(from), int32(to), int32(groups), int32(a.count)}), engine.Out(p.mail), engine.Out(tickets))
+	}
+	if groups > 1 && p.mail == nil && w.err == nil {
+		box := (w.params["WIDE"] + 2) * kernels.TypeOf[T]().Size() / 4
+		p.mail, w.err = w.stream().ZeroScratch(kernels.Uint64, a.count*2*(groups+1)*box)
+	}
+	switch {
+	case groups == 1:
+		steps(a.count, 0, a.n+1, nil)
+	case w.variant == kernels.Chained:
+		tickets, err := w.stream().Counts()
+		w.keep(err)
+		steps(2*a.count*groups, 0, a.n+1, tickets)
+	default:
+		for step := range a.n + 1 {
+			steps(a.count*groups, step, step+1, nil)
+		}
+	}
+}
+
+// tile returns TILE of panel_portable.cl.
+func (su *suite) tile() int { return su.params["ITEMS"] / su.params["WIDE"] * su.params["ROWS"] }
+
+// groupsFor returns the work-groups that share each panel of a batch on a GPU.
+func (su *suite) groupsFor(a matrices) int {
+	tiles, room := engine.CeilDiv(a.m, su.tile()), 2*su.units
+	if tiles <= su.params["alone"] {
+		return 1
+	}
+	if su.variant == kernels.Chained {
+		// They must all run at once, so they leave half the device to spare.
+		room = max(su.units/2, min(su.units, 2))
+	}
+	return max(min(tiles, room/a.count), 1)
+}
+
+// checkChain checks that the work-groups of the chained variant hear from each other, which no driver promises.
+// With rows of (i+1, 1), each pivot is in the last row, which the first group does not hold.
+func checkChain[T Float](s *engine.Stream, su *suite) error {
+	w, m := &worker[T]{s: (*device.Stream)(s), suite: su}, 2*su.params["alone"]*su.tile()
+	a, pivots, p := w.scratch(kernels.TypeOf[T](), 1, m, 2), w.scratch(kernels.Int32, 1, 1, 2), new(panels)
+	defer a.release()
+	defer pivots.release()
+	defer p.release()
+	values := make([]T, 0, 2*m)
+	for i := range m {
+		values = append(values, T(i+1), 1)
+	}
+	w.keep(arrayOf[T](a).Set(w.s, values))
+	w.factorPanel(p, "lu", a, pivots, 0)
+	if got := fetch[int32](w, pivots); w.err == nil && (int(got[0]) != m-1 || int(got[1]) != m-1) {
+		return fmt.Errorf("the %s variant is %w: it failed its known-answer check", su.variant, errUnfit)
+	}
+	return w.err
+}

@@ -46,7 +46,7 @@ func Gesvd[T Float](s *device.Stream, a, values, u, vt device.Array[T]) error {
 	}, func(w *worker[T], of []matrices) {
 		a, u, v := tall(of)
 		if a.empty() {
-			w.setIdentity(u)
+			w.store(u, slices.Repeat(identityByRows(u.m, u.n), u.count), 0)
 			return
 		}
 		w.eachFinite(a, whole, func(i, shift int) bool {
@@ -57,12 +57,54 @@ func Gesvd[T Float](s *device.Stream, a, values, u, vt device.Array[T]) error {
 
 // svd decomposes one matrix that is not wide, which it scales by 2ˢʰⁱᶠᵗ. u and v may be empty.
 func (w *worker[T]) svd(a, values, u, v matrices, shift int) bool {
-	return w.svdOnHost(a, values, u, v, shift)
+	if w.onHost() {
+		return w.svdOnHost(a, values, u, v, shift)
+	}
+	if d, ok := w.decomposer(); ok {
+		d.svd(a, values, u, v, shift)
+	}
+	return true
 }
 
-func (w *worker[T]) setIdentity(a matrices) {
-	if !a.empty() {
-		w.scale(0, a)
-		w.store(a.diagonal(), slices.Repeat([]float64{1}, a.count*a.n), 0)
+func (w decomposer[T]) svd(given, values, u, v matrices, shift int) {
+	a, n := w.scaled(given, shift), given.n
+	defer a.release()
+	if u.m > n {
+		w.fill(u, u, identity) // What follows sets its leading n×n block, and then reflects it.
+	}
+	// From here on, a QR factorisation and the reduction of R take fewer operations than the reduction of A.
+	if 3*a.m <= 5*n {
+		w.svdInPlace(a, values, u, v, shift)
+		return
+	}
+	tau, r := w.workspace(1, n), w.workspace(n, n).transposed()
+	defer tau.release()
+	defer r.release()
+	w.factorQR(a, tau)
+	w.fill(r, a, triangle(Upper, NonUnit))
+	w.svdInPlace(r, values, u.part(0, 0, min(u.m, n), n), v, shift)
+	if !u.empty() {
+		w.applyQ(false, a, tau, u)
+	}
+}
+
+// svdInPlace overwrites a scaled matrix. Outside its leading square, u must be the identity.
+func (w decomposer[T]) svdInPlace(a, values, u, v matrices, shift int) {
+	n := a.n
+	taus := w.workspace(2, n)
+	defer taus.release()
+	w.condense(a, taus, false)
+	d, e := w.band(a)
+	found, right, left := w.divide(d, e, true, !v.empty(), !u.empty())
+	defer right.release()
+	defer left.release()
+	w.store(values, found, shift)
+	if !u.empty() {
+		w.fill(u.part(0, 0, n, n), left.transposed(), whole)
+		w.applyQ(false, a, taus.rows(0, 1), u)
+	}
+	if !v.empty() {
+		w.fill(v, right.transposed(), whole)
+		w.applyLowered(a.rows(0, n).transposed(), taus.rows(1, 2), v)
 	}
 }

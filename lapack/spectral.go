@@ -6,6 +6,7 @@ import (
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
+	"github.com/clnum/clnum/kernels"
 )
 
 // ConvergenceError reports a matrix that [Syev] or [Gesvd] cannot decompose. Its outputs are left as they were,
@@ -62,11 +63,14 @@ func (o optional) of(all []matrices) matrices {
 // eachFinite calls decompose for each matrix that is finite, with the power of two that brings its largest element
 // close to 1. That power and its inverse are both normal numbers of type T. decompose reports whether it converged.
 func (w *worker[T]) eachFinite(a matrices, p pattern, decompose func(i, shift int) bool) {
-	o, limit := make(outcome, a.count), safeExponent[T]()+22
+	o, limit := make(outcome, a.count), 126
+	if kernels.TypeOf[T]().IsDouble() {
+		limit = 1022
+	}
 	for i, size := range w.largest(a, p) {
 		_, exponent := math.Frexp(size)
 		switch {
-		case math.IsNaN(size) || math.IsInf(size, 0):
+		case !finite(size):
 			o[i] = nonFinite
 		case w.err != nil || decompose(i, min(max(-exponent, -limit), limit)):
 			o[i] = succeeded
@@ -79,8 +83,8 @@ func (w *worker[T]) eachFinite(a matrices, p pattern, decompose func(i, shift in
 
 // store multiplies values by 2⁻ˢʰⁱᶠᵗ, and writes them to a in row-major order, unless a is empty.
 func (w *worker[T]) store(a matrices, values []float64, shift int) {
-	if w.err == nil && !a.empty() {
-		w.err = arrayOf[T](a).Set(w.s, converted[T](shiftedBy(values, -shift)))
+	if !a.empty() {
+		send(w, a, converted[T](shiftedBy(values, -shift)))
 	}
 }
 

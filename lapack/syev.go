@@ -1,6 +1,8 @@
 package lapack
 
 import (
+	"slices"
+
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
 )
@@ -28,5 +30,29 @@ func Syev[T Float](s *device.Stream, uplo Uplo, a, values, vectors device.Array[
 
 // eigen decomposes the lower triangle of one matrix, which it scales by 2ˢʰⁱᶠᵗ. z may be empty.
 func (w *worker[T]) eigen(a, values, z matrices, shift int) bool {
-	return w.eigenOnHost(a, values, z, shift)
+	if w.onHost() {
+		return w.eigenOnHost(a, values, z, shift)
+	}
+	if d, ok := w.decomposer(); ok {
+		d.eigen(a, values, z, shift)
+	}
+	return true
+}
+
+func (w decomposer[T]) eigen(given, values, z matrices, shift int) {
+	a, tau := w.scaled(given, shift), w.workspace(1, given.n)
+	defer a.release()
+	defer tau.release()
+	w.condense(a, tau, true)
+	d, e := w.band(a.transposed())
+	found, vectors, _ := w.divide(d, e, false, !z.empty(), false)
+	defer vectors.release()
+	slices.Reverse(found)
+	w.store(values, found, shift)
+	if !z.empty() {
+		rising := vectors.from(a.n-1, 0)
+		rising.m, rising.row = a.n, -rising.row
+		w.fill(z, rising.transposed(), whole)
+		w.applyLowered(a, tau, z)
+	}
 }

@@ -16,8 +16,9 @@ import (
 // The shapes of u and vt say what is computed: u is m×k or m×m, vt is k×n or n×n, and either may be the zero Array.
 // A column of U and the matching row of Vᵀ may both have either sign.
 //
-// The result is exact for a matrix within a small multiple of max(m, n)·u·‖A‖ of A, where u is the unit roundoff.
-// A matrix that holds a NaN or Inf gives a [*ConvergenceError]. Gesvd waits for the device.
+// The result is exact for a matrix within a small multiple of max(m, n)·ε·‖A‖ of A, where ε is the unit roundoff.
+// A matrix that holds a NaN or Inf gives a [*ConvergenceError]. Gesvd waits for the device, and takes the
+// matrices of a batch one after another.
 func Gesvd[T Float](s *device.Stream, a, values, u, vt device.Array[T]) error {
 	operands := []args.Array{args.In("a", a, "mn"), args.Out("values", values, "k")}
 	wide, sizesU, sizesVT := operands[0].Shape[0] < operands[0].Shape[1], "mp", "kn"

@@ -14,8 +14,9 @@ import (
 // where the values rise and Z is orthogonal. It reads one triangle of a, and does not change it. The columns of
 // vectors become those of Z, each with either sign. Pass the zero Array for vectors to get only the values.
 //
-// The result is exact for a matrix within a small multiple of n·u·‖A‖ of A, where u is the unit roundoff.
-// A matrix that holds a NaN or Inf gives a [*ConvergenceError]. Syev waits for the device.
+// The result is exact for a matrix within a small multiple of n·ε·‖A‖ of A, where ε is the unit roundoff.
+// A matrix that holds a NaN or Inf gives a [*ConvergenceError]. Syev waits for the device, and takes the
+// matrices of a batch one after another.
 func Syev[T Float](s *device.Stream, uplo Uplo, a, values, vectors device.Array[T]) error {
 	operands := []args.Array{args.In("a", a, "nn"), args.Out("values", values, "n")}
 	z := want(&operands, "vectors", vectors, "nn")

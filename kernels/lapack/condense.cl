@@ -17,6 +17,13 @@
 #define FAINT 0x1p-80f
 #endif
 
+// A GPU's work-item waits for its loads, so it issues several at a time.
+#if PACK == 1
+#define OVERLAP _Pragma("unroll 8")
+#else
+#define OVERLAP _Pragma("unroll 1")
+#endif
+
 INLINE int2 upto(long left) { return (int2)(0, (int)min(left, (long)PACK)); }
 
 INLINE real2 group_sum(__local real2 *shared, real2 mine) {
@@ -40,7 +47,7 @@ __kernel GROUP(ITEMS) void reflect(long n, int used, __global const real *line, 
   __global real *row = own + own_at + r * pitch;
   __global const real *factor = r < used ? row : line;
   vec squares = 0, products = 0;
-  _Pragma("unroll 4") for (long i = 1 + item * PACK; i < n; i += ITEMS * PACK) {
+  OVERLAP for (long i = 1 + item * PACK; i < n; i += ITEMS * PACK) {
     const vec x = get(line + i, 1, upto(n - i)) * LIFT;
     squares += x * x;
     products += x * get(factor + i, 1, upto(n - i));
@@ -84,7 +91,7 @@ __kernel GROUP(ITEMS) void advance(long n, int used, int symmetric, long span, _
     if (symmetric) sums -= dots[r] * (real2)(dots[r ^ 1], other[r * pitch]);
   }
   vec along = 0;
-  _Pragma("unroll 4") for (long i = item * PACK; i < (symmetric ? n : 0); i += ITEMS * PACK) along += get(u + i, 1, upto(n - i)) * get(product + i, 1, upto(n - i));
+  OVERLAP for (long i = item * PACK; i < (symmetric ? n : 0); i += ITEMS * PACK) along += get(u + i, 1, upto(n - i)) * get(product + i, 1, upto(n - i));
   sums = tau * group_sum(shared, sums + (real2)(sum_of(along), 0));
   const real excess = tau / 2 * sums.x, first = sums.y - excess;
 
@@ -93,7 +100,7 @@ __kernel GROUP(ITEMS) void advance(long n, int used, int symmetric, long span, _
     vec of_product[EACH], of_line[EACH];
     UNROLL for (int e = 0; e < EACH; e++) of_product[e] = of_line[e] = 0;
     // The panels have room for these whole packs.
-    _Pragma("unroll 4") for (int r = 0; r < used; r++) UNROLL for (int e = 0; e < EACH; e++) {
+    OVERLAP for (int r = 0; r < used; r++) UNROLL for (int e = 0; e < EACH; e++) {
       const vec x = get(other + r * pitch + i + e * PACK, 1, WHOLE);
       of_product[e] += factors[r].x * x;
       of_line[e] += factors[r].y * x;

@@ -9,7 +9,8 @@
 //
 // Each call goes to the device only where that is faster, transfers included.
 // All of BLAS level 3 is routed in this way, in all four element types, and
-// gonum's LAPACK reaches it too. Other calls stay with gonum.
+// so are the solves, factorisations and decompositions of gonum's LAPACK that
+// [LAPACK] lists. Other calls stay with gonum.
 //
-// To keep data on the device between operations, use the packages device, blas and fft.
+// To keep data on the device between operations, use the packages device, blas, lapack and fft.
 package clnum

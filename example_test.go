@@ -31,6 +31,20 @@ func ExampleUse() {
 	// ⎣1000  2000  3000⎦
 }
 
+func ExampleLAPACK() {
+	dev, err := device.Open()
+	if err != nil {
+		log.Fatal(err)
+	}
+	impl := clnum.LAPACK(dev)
+
+	a, pivots, b := []float64{1, 2, 4, 4}, make([]int, 2), []float64{5, 12}
+	ok := impl.Dgetrf(2, 2, a, 2, pivots)
+	impl.Dgetrs(blas.NoTrans, 2, 1, a, 2, pivots, b, 1)
+	fmt.Println(ok, pivots, b)
+	// Output: true [1 1] [1 2]
+}
+
 func ExampleBLAS() {
 	dev, err := device.Open()
 	if err != nil {

@@ -13,7 +13,7 @@ const (
 	Never  = Mode(dropin.Never)  // With gonum.
 )
 
-// Option changes what [Use] and [BLAS] do.
+// Option changes what [Use], [BLAS] and [LAPACK] do.
 type Option func(*settings)
 
 type settings struct{ mode Mode }

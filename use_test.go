@@ -1,6 +1,9 @@
 package clnum_test
 
 import (
+	"errors"
+	"fmt"
+	"math"
 	"math/cmplx"
 	"slices"
 	"strings"
@@ -123,6 +126,146 @@ func TestMatOnTheDevice(t *testing.T) {
 			})
 		})
 	}
+}
+
+// verdicts returns what mat says of a matrix that has some fault, by every way of solving with it.
+func verdicts(a *mat.Dense) map[string]error {
+	n, _ := a.Dims()
+	var x, inverse mat.Dense
+	var qr mat.QR
+	var lq mat.LQ
+	var cholesky mat.Cholesky
+	var triangleInverse mat.TriDense
+	b, data := gaussian(9, n, 2), a.RawMatrix().Data
+	qr.Factorize(a)
+	lq.Factorize(a)
+	all := map[string]error{
+		"Solve": x.Solve(a, b), "Inverse": inverse.Inverse(a), "QR": qr.SolveTo(&x, false, b), "LQ": lq.SolveTo(&x, false, b),
+		"InverseTri": triangleInverse.InverseTri(mat.NewTriDense(n, mat.Upper, data)), "Cholesky": mat.ErrNotPSD,
+	}
+	if cholesky.Factorize(mat.NewSymDense(n, data)) {
+		all["Cholesky"] = cholesky.SolveTo(&x, b)
+	}
+	return all
+}
+
+func TestMatReportsWhatGonumReports(t *testing.T) {
+	const n, last = 40, 39
+	scale := func(a *mat.Dense, factor func(i int) float64) {
+		a.Apply(func(i, j int, v float64) float64 { return v * factor(i) * factor(j) }, a)
+	}
+	for name, spoil := range map[string]func(a *mat.Dense){
+		"sound":      func(*mat.Dense) {},
+		"zero":       func(a *mat.Dense) { a.Zero() },
+		"singular":   func(a *mat.Dense) { scale(a, func(i int) float64 { return min(math.Abs(float64(i-7)), 1) }) },
+		"indefinite": func(a *mat.Dense) { a.Set(last, last, -1) },
+		"graded":     func(a *mat.Dense) { scale(a, func(i int) float64 { return math.Ldexp(1, -i) }) },
+		"overflows":  func(a *mat.Dense) { scale(a, func(i int) float64 { return math.Ldexp(1, 280-14*i) }) },
+		"tiny":       func(a *mat.Dense) { a.Scale(1e-300, a) },
+		"huge":       func(a *mat.Dense) { a.Scale(1e300, a) },
+		"NaN":        func(a *mat.Dense) { a.Set(3, 5, math.NaN()) },
+		"Inf":        func(a *mat.Dense) { a.Set(last, last, math.Inf(1)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			a, factor := new(mat.Dense), gaussian(1, n, 2*n)
+			a.Mul(factor, factor.T())
+			spoil(a)
+			want := verdicts(a)
+			onDevice(t, func(t *testing.T, d *device.Device) {
+				skipIfPosing(t)
+				defer clnum.Use(d, clnum.Offload(clnum.Always))()
+				for call, got := range verdicts(a) {
+					require.Equal(t, fmt.Sprint(want[call]), fmt.Sprint(got), call) // A condition number has five digits there.
+				}
+			})
+		})
+	}
+}
+
+// Each side solves with what the other has factorised.
+func TestFactorsServeBothSides(t *testing.T) {
+	const n = 70
+	a, wide, b := gaussian(1, n, n), gaussian(2, n, n+9), gaussian(3, n, 2)
+	var spd mat.SymDense
+	spd.SymOuterK(1, wide)
+	factorise := func() (solve func() []mat.Dense) {
+		var lu mat.LU
+		var qr mat.QR
+		var lq mat.LQ
+		var cholesky mat.Cholesky
+		lu.Factorize(a)
+		qr.Factorize(wide.T())
+		lq.Factorize(wide)
+		require.True(t, cholesky.Factorize(&spd))
+		return func() []mat.Dense {
+			x := make([]mat.Dense, 6)
+			require.NoError(t, errors.Join(lu.SolveTo(&x[0], true, b), qr.SolveTo(&x[1], true, b), lq.SolveTo(&x[2], false, b), cholesky.SolveTo(&x[3], b)))
+			qr.QTo(&x[4])
+			lq.QTo(&x[5])
+			return x
+		}
+	}
+	want := factorise()()
+	onDevice(t, func(t *testing.T, d *device.Device) {
+		skipIfPosing(t)
+		gonums := factorise()
+		undo := clnum.Use(d, clnum.Offload(clnum.Always))
+		defer undo()
+		ours, got := factorise(), gonums()
+		undo()
+		for i, x := range slices.Concat(got, ours()) {
+			require.True(t, mat.EqualApprox(&want[i%len(want)], &x, 1e-9), i)
+		}
+	})
+}
+
+// gonum's own blocked routines give residuals near 1 on these.
+func TestLeastSquaresWithDummyVariables(t *testing.T) {
+	const rows, groups = 600, 200
+	a, x := mat.NewDense(rows, groups, nil), gaussian(1, groups, 2)
+	for i := range rows {
+		a.Set(i, (rows-1-i)*7%groups, 1)
+	}
+	var b mat.Dense
+	b.Mul(a, x)
+	onDevice(t, func(t *testing.T, d *device.Device) {
+		skipIfPosing(t)
+		defer clnum.Use(d, clnum.Offload(clnum.Always))()
+		var qr mat.QR
+		var lq mat.LQ
+		var byQR, byLQ, q, r, product mat.Dense
+		qr.Factorize(a)
+		lq.Factorize(a.T())
+		require.NoError(t, errors.Join(qr.SolveTo(&byQR, false, &b), lq.SolveTo(&byLQ, true, &b)))
+		require.True(t, mat.EqualApprox(x, &byQR, 1e-12) && mat.EqualApprox(x, &byLQ, 1e-12))
+		qr.QTo(&q)
+		qr.RTo(&r)
+		product.Mul(&q, &r)
+		require.True(t, mat.EqualApprox(a, &product, 1e-12))
+		lq.QTo(&q)
+		product.Mul(q.T(), &r)
+		require.True(t, mat.EqualApprox(a, &product, 1e-12))
+	})
+}
+
+func TestUndoRestoresTheEarlierLAPACK(t *testing.T) {
+	d := devtest.OpenCL(t)
+	if !d.Info().Float64 {
+		t.Skip("the device has no float64")
+	}
+	offloads := func() bool {
+		before := d.Stats().BytesUp
+		require.InDelta(t, 2.0, mat.NewDense(1, 1, []float64{-2}).Norm(1), 0)
+		return d.Stats().BytesUp > before
+	}
+	undoOuter := clnum.Use(d, clnum.Offload(clnum.Always))
+	defer undoOuter()
+	undoInner := clnum.Use(d, clnum.Offload(clnum.Never))
+	require.False(t, offloads())
+	undoInner()
+	require.True(t, offloads())
+	undoOuter()
+	require.False(t, offloads())
 }
 
 func TestModeIsReadWhenTheAdapterIsMade(t *testing.T) {

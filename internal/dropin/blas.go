@@ -20,6 +20,14 @@ type BLAS interface {
 
 // NewBLAS returns a BLAS that sends calls to d as mode says.
 func NewBLAS(d *device.Device, mode Mode) BLAS {
+	impl := newAdapter(d, mode)
+	if impl.d.forced {
+		return impl
+	}
+	return &direct{*impl}
+}
+
+func newAdapter(d *device.Device, mode Mode) *adapter {
 	return &adapter{
 		s: newRoutes(d, mode, native.Sgemm, native.Sscal),
 		d: newRoutes(d, mode, native.Dgemm, native.Dscal),
@@ -62,7 +70,7 @@ func newRoutes[T kernels.Scalar](d *device.Device, mode Mode, gemm gemmFunc[T], 
 	t := kernels.TypeOf[T]()
 	r := &routes[T]{isComplex: t.IsComplex(), flopsPerTerm: 2, hostGemm: gemm, hostScal: scal}
 	for _, route := range []**Route{&r.vector, &r.gemm, &r.symm, &r.syrk, &r.trmm, &r.trsm} {
-		*route = NewRoute(d, mode, "gemm", t)
+		*route = NewRoute(d, mode, kernels.OffloadGemm, t)
 	}
 	if r.isComplex {
 		r.flopsPerTerm = 8

@@ -12,6 +12,9 @@
 // into smaller ones until they fit the device. Calls that stay with gonum pass
 // through detours.go where gonum has a fault.
 //
+// The LAPACK is in lapack*.go. A call there is one job, which is never split, and
+// lapack_detours.go has the ways round gonum's faults.
+//
 // Arguments that gonum would refuse are passed to gonum, so that it panics in
 // its own words.
 package dropin

@@ -3,6 +3,8 @@ package dropin
 import (
 	"sync/atomic"
 
+	"gonum.org/v1/gonum/lapack"
+
 	"github.com/clnum/clnum/device"
 )
 
@@ -10,6 +12,7 @@ import (
 type Use struct {
 	Device *device.Device
 	Mode   Mode
+	LAPACK lapack.Float64 // What it installed, which gonum has no way to tell.
 }
 
 // InUse is the [Use] in force, or nil. Package fourier follows it, since its plans are given no device.

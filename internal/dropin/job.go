@@ -2,6 +2,7 @@ package dropin
 
 import (
 	"cmp"
+	"errors"
 	"sync"
 
 	"github.com/clnum/clnum/device"
@@ -45,6 +46,13 @@ func Out[T kernels.Scalar](j *Job, m Matrix[T]) device.Array[T] { return output(
 
 // InOut returns a copy of m whose elements replace those of m if the job succeeds.
 func InOut[T kernels.Scalar](j *Job, m Matrix[T]) device.Array[T] { return output(j, m, true) }
+
+// replacing is [Out] for elements that are an input too, in another role, and so must outlast a failure.
+func replacing[T kernels.Scalar](j *Job, m Matrix[T]) device.Array[T] {
+	a := Out(j, m)
+	j.results[len(j.results)-1].fill = m.fill
+	return a
+}
 
 // scaledBy stages an output that is multiplied by beta, and so is not read if that is 0.
 func scaledBy[T, S kernels.Scalar](j *Job, beta S, m Matrix[T]) device.Array[T] {
@@ -95,6 +103,18 @@ func (r *Route) Run(work func(*Job) error) error {
 		return err
 	}
 	return j.download()
+}
+
+// errDeclined ends a job through no fault of the device, as when its call has no elements or gonum would refuse it.
+var errDeclined = errors.New("the call is for gonum")
+
+// attempt reports whether work did a call on the device. If not, every input is as it was.
+func (r *Route) attempt(work func(*Job) error) bool {
+	err := r.Run(work)
+	if err != nil && !errors.Is(err, errDeclined) {
+		r.FellBack(err)
+	}
+	return err == nil
 }
 
 func (j *Job) release() {

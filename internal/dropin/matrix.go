@@ -2,6 +2,8 @@ package dropin
 
 import (
 	"math/bits"
+	"runtime"
+	"sync"
 
 	"gonum.org/v1/gonum/blas"
 
@@ -112,18 +114,33 @@ func (m Matrix[T]) memory() cl.Rows {
 	return engine.Matrix(m.Data, rows, cols, m.Stride)
 }
 
-// fill copies the operand's elements from packed, which holds the stored rows with no gaps.
-func (m Matrix[T]) fill(packed []byte) {
-	rows, cols := m.stored()
-	size := kernels.TypeOf[T]().Size()
-	for i := range rows {
-		from, to := 0, cols
-		switch m.Uplo {
-		case blas.Upper:
-			from = i
-		case blas.Lower:
-			to = i + 1
-		}
-		copy(engine.Bytes(m.Data[i*m.Stride:][from:to]), packed[(i*cols+from)*size:])
+// within returns the columns of stored row i that belong to the operand.
+func (m Matrix[T]) within(i, cols int) (from, to int) {
+	switch m.Uplo {
+	case blas.Upper:
+		return i, cols
+	case blas.Lower:
+		return 0, i + 1
 	}
+	return 0, cols
+}
+
+// fill copies the operand's elements from packed, which holds the stored rows with no gaps. One core would take
+// longer over a large matrix than a GPU takes to send it.
+func (m Matrix[T]) fill(packed []byte) {
+	const bytesForEachCore = 2 << 20
+	rows, cols := m.stored()
+	size, parts := kernels.TypeOf[T]().Size(), min(runtime.GOMAXPROCS(0), 1+m.Bytes()/bytesForEachCore)
+	fillPart := func(part int) {
+		for i := rows * part / parts; i < rows*(part+1)/parts; i++ {
+			from, to := m.within(i, cols)
+			copy(engine.Bytes(m.Data[i*m.Stride:][from:to]), packed[(i*cols+from)*size:])
+		}
+	}
+	var group sync.WaitGroup
+	for part := 1; part < parts; part++ {
+		group.Go(func() { fillPart(part) })
+	}
+	fillPart(0)
+	group.Wait()
 }

@@ -45,6 +45,11 @@ func compete(b *testing.B, impl *adapter, m method, n int, factor complex128) {
 		args := c.steadyValues(factor)
 		races = append(races, newRace(bound(&native{}, m, args), bound(impl, m, args)))
 	}
+	report(b, races...)
+}
+
+// report runs the races, and gives the times of the one that fares worst.
+func report(b *testing.B, races ...*race) {
 	for b.Loop() {
 		for _, r := range races {
 			r.lap()

@@ -87,6 +87,8 @@ type Cost struct {
 	Triangle bool    // An operand is stored as one, and gonum has other code for that.
 	Padding  float64 // Further arithmetic, which the device may do on the other triangle.
 	Chain    int     // The unknowns of a solve, which the device must find one tile after another.
+
+	Operands [3]int // Their bytes, for a call that cannot be cut to fit the device.
 }
 
 // ratesFor returns the first row of the tuning that covers s, or nil.

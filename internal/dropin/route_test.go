@@ -38,8 +38,6 @@ func offloads[T kernels.Scalar](r *routes[T], cores, m, n, k int) bool {
 	return r.gemm.takes(cores, product[T]{r: r, a: shaped[T](m, k), b: shaped[T](k, n), c: shaped[T](m, n)}.cost())
 }
 
-func newAdapter(d *device.Device, mode Mode) *adapter { return NewBLAS(d, mode).(*adapter) }
-
 func TestShippedRoutes(t *testing.T) {
 	for i, c := range []struct {
 		target         kernels.Target

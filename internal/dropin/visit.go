@@ -2,7 +2,6 @@ package dropin
 
 import (
 	"cmp"
-	"errors"
 	"math/bits"
 
 	"gonum.org/v1/gonum/blas"
@@ -16,16 +15,9 @@ import (
 // visit is the job of a routine of level 1 or 2. It checks each operand as it stages it.
 type visit[T kernels.Scalar] struct{ *Job }
 
-// errDeclined ends a visit whose call has no elements, or that gonum would refuse.
-var errDeclined = errors.New("the call is for gonum")
-
 // try reports whether work did the call on the device. If not, every operand is as it was.
 func (r *routes[T]) try(work func(visit[T], *device.Stream) error) bool {
-	err := r.vector.Run(func(j *Job) error { return work(visit[T]{j}, j.Stream()) })
-	if err != nil && !errors.Is(err, errDeclined) {
-		r.vector.FellBack(err)
-	}
-	return err == nil
+	return r.vector.attempt(func(j *Job) error { return work(visit[T]{j}, j.Stream()) })
 }
 
 // require declines the call unless ok, and reports whether the visit goes on.

@@ -46,14 +46,22 @@ func list(rivals []string, names ...string) []Case {
 func (r *Runner) TimeCases() []Case {
 	products, moreProducts := blasTimeCases(r.target())
 	transforms, moreTransforms := fftTimeCases(r.target())
-	return slices.Concat(products, transforms, moreProducts, moreTransforms)
+	return slices.Concat(products, transforms, lapackTimeCases(r.target()), moreProducts, moreTransforms)
 }
 
 // AllTimeCases returns every BLAS routine in every type, at a size that is large for this kind of device.
 func (r *Runner) AllTimeCases() []Case { return list(PeerNames(), blasLargeNames(r.target())...) }
 
-// UseCases returns each of gonum's BLAS routines under [clnum.Use], from one element up.
-func (r *Runner) UseCases() []Case { return list(PeerNames(), blasUseNames()...) }
+// LAPACKCases returns every routine of package lapack in both types, and gonum's mat under [clnum.Use], at sizes that
+// are large for this kind of device.
+func (r *Runner) LAPACKCases() []Case {
+	return list([]string{gonumName, ownSolver(r.target())}, lapackLargeNames(r.target())...)
+}
+
+// UseCases returns each of gonum's BLAS routines under [clnum.Use], and those of LAPACK that it routes, from one element up.
+func (r *Runner) UseCases() []Case {
+	return list(PeerNames(), slices.Concat(blasUseNames(), lapackUseNames())...)
+}
 
 // CheckCases returns each routine and type on awkward shapes and layouts: first with the device's own choice of
 // variant, then with each variant that it might choose at other sizes, and last on Go slices.
@@ -63,7 +71,7 @@ func (r *Runner) CheckCases() []Case { return r.checkCases(r.tunedVariants) }
 func (r *Runner) AllCheckCases() []Case { return r.checkCases(r.usableVariants) }
 
 func (r *Runner) checkCases(variants func(*problem) []string) []Case {
-	cases := list(nil, slices.Concat(blasCheckNames(r.target()), fftCheckNames())...)
+	cases := list(nil, slices.Concat(blasCheckNames(r.target()), fftCheckNames(), lapackCheckNames())...)
 	for _, c := range slices.Clone(cases) {
 		if r.variants[c.problem.family.Name] != "" {
 			continue
@@ -72,5 +80,5 @@ func (r *Runner) checkCases(variants func(*problem) []string) []Case {
 			cases = append(cases, list(nil, c.Name+variantOption+variant)...)
 		}
 	}
-	return append(cases, list(nil, slices.Concat(blasSliceNames(), fftSliceNames())...)...)
+	return append(cases, list(nil, slices.Concat(blasSliceNames(), fftSliceNames(), lapackSliceNames())...)...)
 }

@@ -119,7 +119,7 @@ func marks(library string, points plotter.XYs) *plotter.Scatter {
 		style.Color, style.Shape = color.RGBA{230, 159, 0, 255}, draw.BoxGlyph{}
 	case "CLBlast", "clFFT":
 		style.Color = color.RGBA{204, 121, 167, 255}
-	case "cuBLAS", "cuFFT":
+	case "cuBLAS", "cuFFT", "cuSOLVER":
 		style.Color, style.Shape, style.Radius = color.RGBA{0, 158, 115, 255}, draw.PyramidGlyph{}, 4.5
 	}
 	return &plotter.Scatter{XYs: points, GlyphStyle: style}

@@ -80,10 +80,11 @@ func (a *arena) block(i, bytes int) []byte {
 }
 
 // generate returns Gaussian inputs, the same on every run. An output is NaN, so that an unwritten element shows.
+// Indices are left to tidy.
 func (p *problem) generate(a *arena) data {
 	d := make(data, len(p.operands))
 	for i, op := range p.operands {
-		if d[i] = a.block(i+1, op.bytes()); i == p.last() && !p.updates {
+		if d[i] = a.block(i+1, op.bytes()); p.isOutput(i) || op.typ == kernels.Int32 {
 			poison(d[i])
 		} else {
 			fillGaussian(op.typ, d[i], i)

@@ -7,5 +7,5 @@
 //
 // A routine joins both through one row of the routines table, which leads to a function that describes the work:
 // the operands, clnum's call, gonum's call, the peers' call and the reference. For BLAS, one such function serves
-// every row of the table in blas_routines.go.
+// every row of the table in blas_routines.go, and for LAPACK in lapack_routines.go.
 package bench

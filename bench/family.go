@@ -15,10 +15,11 @@ const (
 	doubleBLAS family = "BLAS in double precision"
 	halfBLAS   family = "BLAS in 16 bits"
 	anyFFT     family = "FFT"
+	anyLAPACK  family = "LAPACK"
 	onGoSlices family = "calls on slices"
 )
 
-var families = []family{singleBLAS, doubleBLAS, halfBLAS, anyFFT, onGoSlices}
+var families = []family{singleBLAS, doubleBLAS, halfBLAS, anyFFT, anyLAPACK, onGoSlices}
 
 func familyOf(p *problem) family {
 	switch {
@@ -26,6 +27,8 @@ func familyOf(p *problem) family {
 		return onGoSlices
 	case p.family == fftkernels.Family:
 		return anyFFT
+	case p.family == kernels.Factor, p.family == kernels.Spectral:
+		return anyLAPACK
 	}
 	return blasFamily(p.operands[0].typ)
 }

@@ -25,6 +25,10 @@ type problem struct {
 	peerConjugates []int
 	// lifespan, if not 0, is the number of calls after which the last operand must be restored.
 	lifespan int
+	// spoils lists the inputs that a call may overwrite too, and that are restored with the last operand.
+	spoils []int
+	// byproducts lists further outputs. Each contender leaves them in place of those operands, for the judge.
+	byproducts []int
 
 	// onDevice readies clnum's call. If it is nil, clnum's call is gonum's under clnum.Use.
 	onDevice func(s *device.Stream, operands []engine.View) (call, release func() error, err error)
@@ -35,6 +39,8 @@ type problem struct {
 	// lighter, if set, is a part of the work that gonum is timed on, since the whole would take it too long.
 	lighter *spec
 	peer    peer.Routine
+	// collect, if set, runs off the clock, and puts among the operands what clnum's or gonum's last call returned.
+	collect func(operands data)
 	// tidy, if set, turns random operands into ones that the routine is defined for.
 	tidy func(operands data)
 	// judge compares a result with the reference for the operands as they were before the call.
@@ -50,6 +56,18 @@ type operand struct {
 func (o operand) bytes() int { return int(product(o.shape)) * o.typ.Size() }
 
 func (p *problem) last() int { return len(p.operands) - 1 }
+
+// isOutput reports whether operand i is only written.
+func (p *problem) isOutput(i int) bool {
+	return i == p.last() && !p.updates || slices.Contains(p.byproducts, i)
+}
+
+// finish is collect, with result standing in for the last operand.
+func (p *problem) finish(operands data, result []byte) {
+	if p.collect != nil {
+		p.collect(slices.Concat(operands[:p.last()], data{result}))
+	}
+}
 
 // kernelType is the type for which a variant is chosen. Only one takes 16-bit operands as they are.
 func (p *problem) kernelType(forced string) kernels.Type {

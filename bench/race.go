@@ -201,12 +201,17 @@ func (rv *rival) runPeer(t trial, limit time.Duration) (s score, err error) {
 	if note := run.Note(); note != "" {
 		s.notes = append(s.notes, note)
 	}
-	timer := timer{run.Call, run.Wait, t.renewal(func() error { return run.Write(t.last(), operands[t.last()]) })}
+	timer := timer{run.Call, run.Wait, t.renewal(func(i int) error { return run.Write(i, operands[i]) })}
 	if _, err := timer.round(1); err != nil {
 		return s, err
 	}
 	for i, result := range results {
 		if err := run.Read(t.last()+i, result); err != nil {
+			return s, err
+		}
+	}
+	for _, i := range t.byproducts {
+		if err := run.Read(i, operands[i]); err != nil {
 			return s, err
 		}
 	}
@@ -216,10 +221,13 @@ func (rv *rival) runPeer(t trial, limit time.Duration) (s score, err error) {
 	return s, s.judge(t)
 }
 
-// clearOutput takes the NaN from an output that is only to be written. Some rivals multiply it by 0 all the same.
+// clearOutput takes the NaN from an output that is only to be written, since some rivals multiply it by 0 all the
+// same, and the last contender's results from the byproducts.
 func (t trial) clearOutput() {
-	if output := t.operands[t.last()]; !t.updates {
-		parallel.Ranges(len(output), func(from, to int) { clear(output[from:to]) })
+	for i, output := range t.operands {
+		if t.isOutput(i) {
+			parallel.Ranges(len(output), func(from, to int) { clear(output[from:to]) })
+		}
 	}
 }
 
@@ -248,6 +256,7 @@ func runGonum(t trial, limit time.Duration) (s score, err error) {
 	t.clearOutput()
 	timer := gonumTimer(t.problem, t.operands, t.result)
 	first, _ := timer.round(1) // A direct call has no error.
+	t.finish(t.operands, t.result)
 	if err := s.judge(t); err != nil {
 		return s, err
 	}

@@ -95,6 +95,10 @@ func TestCUDAPeersOnAFake(t *testing.T) {
 	requireAgreement(t, cuBLAS, products...)
 	assert.Equal(t, score{notes: []string{"failed: cufftPlanMany: status 1"}}, contest(cuFFT, named(t, "cfft/13")))
 	requireAgreement(t, cuFFT, spectra...)
+
+	startRace(t, gpu, "OpenBLAS") // It does the fake cuSOLVER's work.
+	lacking := requireLAPACK(t, raceOf("cuSOLVER"), append(smallLAPACKNames("d"), "dposv/7/batch=3", "dgetrf/7/batch=3", "dgesvd/9x7/values"))
+	assert.Equal(t, []string{"dgecon", "dgels", "dgetri", "dlange", "dlansy", "dlantr", "dpocon", "dtrcon", "dtrtri", "dtrtrs"}, lacking)
 }
 
 func buildFakeCUDA(t *testing.T) (dir string) {
@@ -104,9 +108,9 @@ func buildFakeCUDA(t *testing.T) (dir string) {
 	dir = t.TempDir()
 	const library = "libcudart.so.13"
 	out, err := exec.CommandContext(t.Context(),
-		"cc", "-shared", "-fPIC", "-o", filepath.Join(dir, library), "testdata/fakecuda.c", "-lm").CombinedOutput()
+		"cc", "-shared", "-fPIC", "-o", filepath.Join(dir, library), "testdata/fakecuda.c", "testdata/fakecusolver.c", "-lm", "-ldl").CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	for _, name := range []string{"libcublas.so.13", "libcufft.so.12"} {
+	for _, name := range []string{"libcublas.so.13", "libcufft.so.12", "libcusolver.so.12"} {
 		require.NoError(t, os.Symlink(library, filepath.Join(dir, name)))
 	}
 	return dir

@@ -74,6 +74,11 @@ func Open(selector string, variants map[string]string) (*Runner, error) {
 }
 
 func (r *Runner) open(variants map[string]string) (*device.Device, error) {
+	// A decomposition runs the kernels of both families, and its stream names those of the factorisations.
+	if variant := variants[kernels.Spectral.Name]; variant != "" {
+		variants = maps.Clone(variants)
+		variants[kernels.Factor.Name] = variant
+	}
 	return device.Open(device.Select(r.selector), func(c *engine.Config) { c.Variants = variants })
 }
 

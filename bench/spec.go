@@ -21,6 +21,7 @@ type routine struct {
 var routines = func() map[string]routine {
 	all := blasRoutines()
 	maps.Copy(all, fftRoutines())
+	maps.Copy(all, lapackRoutines())
 	return all
 }()
 

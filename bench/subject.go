@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -59,7 +60,7 @@ func newSubject(dev *device.Device, p *problem, operands data, result []byte) (*
 	}
 	sub.load = func() error {
 		for i, v := range views {
-			if i < p.last() || p.updates {
+			if !p.isOutput(i) {
 				if err := s.Write(v, engine.Flat(operands[i])); err != nil {
 					return err
 				}
@@ -67,8 +68,15 @@ func newSubject(dev *device.Device, p *problem, operands data, result []byte) (*
 		}
 		return nil
 	}
-	sub.renewal = p.renewal(func() error { return s.Write(views[p.last()], engine.Flat(operands[p.last()])) })
-	sub.fetch = func() error { return s.Read(engine.Flat(result), views[p.last()]) }
+	sub.renewal = p.renewal(func(i int) error { return s.Write(views[i], engine.Flat(operands[i])) })
+	sub.fetch = func() error {
+		err := s.Read(engine.Flat(result), views[p.last()])
+		for _, i := range p.byproducts {
+			err = cmp.Or(err, s.Read(engine.Flat(operands[i]), views[i]))
+		}
+		p.finish(operands, result)
+		return err
+	}
 	return sub, nil
 }
 
@@ -112,8 +120,14 @@ func onSlices(dev *device.Device, p *problem, operands data, result []byte) *sub
 		p = new(*p)
 		p.gonum = p.dropIn
 	}
-	sub := &subject{timer: gonumTimer(p, operands, result), load: nothing, fetch: nothing}
-	if p.updates {
+	sub := &subject{timer: gonumTimer(p, operands, result), load: nothing}
+	sub.fetch = func() error {
+		p.finish(operands, result)
+		return nil
+	}
+	if len(p.spoils) > 0 {
+		sub.load = sub.renewal.restore
+	} else if p.updates {
 		sub.load = func() error {
 			parallel.Copy(result, operands[p.last()])
 			return nil
@@ -138,9 +152,13 @@ func onSlices(dev *device.Device, p *problem, operands data, result []byte) *sub
 // gonumTimer readies gonum's call, with result standing in for the last operand.
 func gonumTimer(p *problem, operands data, result []byte) timer {
 	parallel.Copy(result, operands[p.last()])
-	t := direct(p.gonum(slices.Concat(operands[:p.last()], data{result})))
-	t.renewal = p.renewal(func() error {
-		copy(result, operands[p.last()]) // Other threads would disturb the timing of small calls.
+	own := slices.Concat(operands[:p.last()], data{result})
+	for _, i := range p.spoils {
+		own[i] = slices.Clone(own[i])
+	}
+	t := direct(p.gonum(own))
+	t.renewal = p.renewal(func(i int) error {
+		copy(own[i], operands[i]) // Other threads would disturb the timing of small calls.
 		return nil
 	})
 	return t

@@ -19,11 +19,17 @@ type renewal struct {
 	lifespan, used int
 }
 
-func (p *problem) renewal(restore func() error) *renewal {
+func (p *problem) renewal(restore func(operand int) error) *renewal {
 	if p.lifespan == 0 {
 		return nil
 	}
-	return &renewal{restore: restore, lifespan: p.lifespan}
+	return &renewal{lifespan: p.lifespan, restore: func() error {
+		err := restore(p.last())
+		for _, i := range p.spoils {
+			err = cmp.Or(err, restore(i))
+		}
+		return err
+	}}
 }
 
 func nothing() error { return nil }

@@ -14,24 +14,31 @@ type cuBLAS struct {
 	handle uintptr
 }
 
-func loadCuBLAS(s Settings) (*Peer, error) {
+func openCuBLAS(s Settings) (cuda, *cuBLAS, error) {
 	gpu, lib, err := openCUDA(s.Device, "cublas", "13", "12")
 	if err != nil {
-		return nil, err
+		return gpu, nil, err
 	}
-	version, err := cudaVersion(lib, "cublasGetProperty")
+	c := &cuBLAS{Library: lib}
+	return gpu, c, gpu.within(func() error { return lib.Do("cublasCreate_v2", &c.handle) })
+}
+
+func (c *cuBLAS) destroy() error { return c.Do("cublasDestroy_v2", c.handle) }
+
+func loadCuBLAS(s Settings) (*Peer, error) {
+	gpu, c, err := openCuBLAS(s)
 	if err != nil {
 		return nil, err
 	}
-	c := &cuBLAS{Library: lib}
-	if err := gpu.within(func() error { return lib.Do("cublasCreate_v2", &c.handle) }); err != nil {
-		return nil, err
+	version, err := cudaVersion(c.Library, "cublasGetProperty")
+	if err != nil {
+		return nil, errors.Join(err, gpu.within(c.destroy))
 	}
 	return &Peer{
 		About:  "cuBLAS " + version + ", default math mode (TF32 off)",
 		memory: gpu.memory,
 		blas:   c.plan,
-		unload: func() error { return gpu.within(func() error { return lib.Do("cublasDestroy_v2", c.handle) }) },
+		unload: func() error { return gpu.within(c.destroy) },
 	}, nil
 }
 

@@ -45,6 +45,11 @@ func (m *hostMemory) read(operand int, data []byte) error {
 	return nil
 }
 
+// cell returns where an item's one result goes.
+func (m *hostMemory) cell(results Array, item int) unsafe.Pointer {
+	return unsafe.Pointer(&m.blocks[results.Operand][item*results.Type.Size()])
+}
+
 func (m *hostMemory) queue(call func() error) error { return call() }
 func (m *hostMemory) wait() error                   { return nil }
 

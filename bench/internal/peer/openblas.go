@@ -28,23 +28,32 @@ func loadOpenBLAS(Settings) (*Peer, error) {
 	config := strings.Fields(lib.Text("openblas_get_config"))
 	about := fmt.Sprintf("%s, core %s, %d threads",
 		strings.Join(config[:min(2, len(config))], " "), lib.Text("openblas_get_corename"), runtime.GOMAXPROCS(0))
-	return &Peer{About: about, OnHost: true, memory: newHostMemory, blas: openBLAS{lib}.plan}, nil
+	return &Peer{About: about, OnHost: true, memory: newHostMemory, blas: openBLAS{lib}.plan, lapack: openBLAS{lib}.planLAPACK}, nil
 }
 
-// plan shares one call among OpenBLAS's threads. It has no batched routines, so a batch is shared among ours.
 func (lib openBLAS) plan(r BLAS, operands []uintptr, m memory) (plan, error) {
+	var largest Int
+	for _, arg := range r.Args {
+		size, _ := arg.(Int)
+		largest = max(largest, size)
+	}
+	return lib.planBatch(r.Batch, int(largest), func(item int) (func(), error) { return lib.bind(r, operands, m.(*hostMemory), item) })
+}
+
+// planBatch shares one call among OpenBLAS's threads. It has no batched routines, so a batch is shared among ours.
+func (lib openBLAS) planBatch(batch, largestSize int, bind func(item int) (func(), error)) (plan, error) {
 	threads := runtime.GOMAXPROCS(0)
-	shareBatch := r.Batch >= threads && r.Batch > 1
+	shareBatch := batch >= threads && batch > 1
 	if shareBatch {
 		threads = 1
 	}
 	if _, err := lib.Call("openblas_set_num_threads", int32(threads)); err != nil {
 		return plan{}, err
 	}
-	calls := make([]func(), r.Batch)
+	calls := make([]func(), batch)
 	for item := range calls {
 		var err error
-		if calls[item], err = lib.bind(r, operands, m.(*hostMemory), item); err != nil {
+		if calls[item], err = bind(item); err != nil {
 			return plan{}, err
 		}
 	}
@@ -63,7 +72,8 @@ func (lib openBLAS) plan(r BLAS, operands []uintptr, m memory) (plan, error) {
 			return nil
 		},
 		release: func() error {
-			if r.mayUseThreads() {
+			const tiny = 16 // Far below the sizes at which OpenBLAS wakes its threads.
+			if largestSize > tiny {
 				time.Sleep(openBLASSpin)
 			}
 			return nil
@@ -71,22 +81,13 @@ func (lib openBLAS) plan(r BLAS, operands []uintptr, m memory) (plan, error) {
 	}, nil
 }
 
-// mayUseThreads is false for a call far below the sizes at which OpenBLAS wakes its threads.
-func (r BLAS) mayUseThreads() bool {
-	const tiny = 16
-	return slices.ContainsFunc(r.Args, func(arg Arg) bool {
-		size, _ := arg.(Int)
-		return size > tiny
-	})
-}
-
 // bind readies one item of a batch.
 func (lib openBLAS) bind(r BLAS, operands []uintptr, m *hostMemory, item int) (func(), error) {
-	name, args := r.Name+"_", fortranArgs(r, operands, item)
+	name, args := r.Name+"_", fortranArgs(r.Args, operands, item)
 	result, reduces := r.result()
 	var cell unsafe.Pointer
 	if reduces {
-		cell = unsafe.Pointer(&m.blocks[result.Operand][item*result.Type.Size()])
+		cell = m.cell(Array(result), item)
 	}
 	switch {
 	case r.output().Type.IsHalf():
@@ -117,8 +118,8 @@ func (lib openBLAS) bind(r BLAS, operands []uintptr, m *hostMemory, item int) (f
 	return func() { call() }, err
 }
 
-func fortranArgs(r BLAS, operands []uintptr, item int) (args []any) {
-	for _, arg := range r.Args {
+func fortranArgs(given []Arg, operands []uintptr, item int) (args []any) {
+	for _, arg := range given {
 		switch arg := arg.(type) {
 		case Flag:
 			args = append(args, new(arg.letter))

@@ -32,7 +32,7 @@ func Loaders() []Loader {
 	return []Loader{
 		{"OpenBLAS", loadOpenBLAS}, {"FFTW", loadFFTW},
 		{"CLBlast", loadCLBlast}, {"clFFT", loadCLFFT},
-		{"cuBLAS", loadCuBLAS}, {"cuFFT", loadCuFFT},
+		{"cuBLAS", loadCuBLAS}, {"cuFFT", loadCuFFT}, {"cuSOLVER", loadCuSOLVER},
 	}
 }
 
@@ -43,6 +43,7 @@ type Peer struct {
 
 	memory func() (memory, error)
 	blas   func(r BLAS, operands []uintptr, m memory) (plan, error)
+	lapack func(r LAPACK, operands []uintptr, m memory) (plan, error)
 	fft    func(r FFT, operands []uintptr) (plan, error)
 	ffts   []FFTKind // What fft serves.
 	unload func() error
@@ -61,6 +62,8 @@ func (p *Peer) Offers(r Routine) bool {
 	switch r := r.(type) {
 	case BLAS:
 		return p.blas != nil
+	case LAPACK:
+		return p.lapack != nil
 	case FFT:
 		return slices.Contains(p.ffts, r.Kind)
 	}
@@ -79,6 +82,7 @@ func (p *Peer) Close() error {
 type Run struct {
 	memory memory
 	plan   plan
+	lapack LAPACK // It converts operands. For another routine it has no arrays, and converts none.
 }
 
 // Start plans a routine that p offers, on its own copy of the operands. If the library lacks the routine,
@@ -105,6 +109,9 @@ func (r *Run) start(p *Peer, routine Routine, operands [][]byte) (err error) {
 	switch routine := routine.(type) {
 	case BLAS:
 		r.plan, err = p.blas(routine, addresses, r.memory)
+	case LAPACK:
+		r.plan, err = p.lapack(routine, addresses, r.memory)
+		r.lapack = routine
 	case FFT:
 		r.plan, err = p.fft(routine, addresses)
 	}
@@ -130,17 +137,20 @@ func (r *Run) Call() error { return r.memory.queue(r.plan.call) }
 func (r *Run) Wait() error { return r.memory.wait() }
 
 // Write replaces an operand.
-func (r *Run) Write(operand int, data []byte) error { return r.memory.write(operand, data) }
+func (r *Run) Write(operand int, data []byte) error {
+	return r.memory.write(operand, r.lapack.convert(operand, data, false))
+}
 
 // Read waits, and copies an operand to data.
 func (r *Run) Read(operand int, data []byte) error {
 	if err := r.Wait(); err != nil {
 		return err
 	}
-	err := r.memory.read(operand, data)
+	err := r.memory.read(r.lapack.holder(operand), data)
 	if r.plan.settle != nil {
 		r.plan.settle(data)
 	}
+	copy(data, r.lapack.convert(operand, data, true))
 	return err
 }
 

@@ -1,6 +1,6 @@
 package peer
 
-// Routine is a [BLAS] or an [FFT].
+// Routine is a [BLAS], a [LAPACK] or an [FFT].
 type Routine interface{ isRoutine() }
 
 func (BLAS) isRoutine() {}

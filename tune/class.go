@@ -13,6 +13,7 @@ import (
 type class struct {
 	family   *kernels.Family
 	typ      kernels.Type
+	variant  string  // If set, the class has only this variant's rows, as the family's variants are routines.
 	name     string  // Empty if the family has one class.
 	weight   float64 // How much users stand to gain, which sets its share of the time.
 	min, max kernels.Bounds
@@ -33,6 +34,9 @@ type timed struct {
 func (c *class) String() string {
 	return strings.TrimSpace(fmt.Sprint(c.family.Name, " ", c.typ, " ", c.name))
 }
+
+// takes reports whether a row could be the class's.
+func (c *class) takes(row kernels.Choice) bool { return c.variant == "" || c.variant == row.Variant }
 
 // row returns the class's row with the variant and parameters of another. It spells out optional parameters, since
 // one that a file's row lacks is taken from the shipped table.

@@ -100,7 +100,7 @@ func (s *fakeRig) row(name string) kernels.Choice {
 	rows, err := c.family.Choices(s.target, c.typ, s.tables[c.family.Name], "")
 	require.NoError(s.t, err)
 	for _, row := range rows {
-		if row.Covers(c.cases[0].shape) {
+		if c.takes(row) && row.Covers(c.cases[0].shape) {
 			s.rows[name] = row
 			break
 		}

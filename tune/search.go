@@ -114,7 +114,7 @@ func (t *tuner) serving(s *search, own []kernels.Choice) (kernels.Choice, error)
 		return kernels.Choice{}, err
 	}
 	for _, row := range rows {
-		if row.Covers(s.cases[0].shape) {
+		if s.takes(row) && row.Covers(s.cases[0].shape) {
 			return row, nil
 		}
 	}

@@ -75,7 +75,8 @@ func (s store) put(family *kernels.Family, row kernels.Choice) error {
 	}
 	others := slices.DeleteFunc(d.Tables[family.Name], func(text json.RawMessage) bool {
 		old, err := tunefile.ParseRow(text)
-		return err == nil && slices.Equal(old.Types, row.Types) && old.Min == row.Min && old.Max == row.Max
+		sameRoutine := family != kernels.Offload || old.Variant == row.Variant
+		return err == nil && sameRoutine && slices.Equal(old.Types, row.Types) && old.Min == row.Min && old.Max == row.Max
 	})
 	d.Tables[family.Name] = slices.Insert(others, 0, text)
 	data, err := format(file)

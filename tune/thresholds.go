@@ -59,7 +59,7 @@ func whole(x float64) int { return int(min(max(math.Round(x), 1), 1<<29)) }
 
 func (n namer) offload() class {
 	c := class{
-		family: kernels.Offload, weight: 6, measure: n.measureOffload,
+		family: kernels.Offload, variant: kernels.OffloadGemm, weight: 6, measure: n.measureOffload,
 		// Smaller results fill no tile, so the measured rate does not hold for them.
 		min:    kernels.Bounds{Outputs: 64 * 64},
 		ragged: n.named("gemm/277x331x149/nt/update/use"),

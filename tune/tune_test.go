@@ -198,6 +198,25 @@ func TestThresholdsFollowMeasuredRates(t *testing.T) {
 	assert.Equal(t, 32, p["TILE"])
 }
 
+func TestEachRouteOfLAPACKKeepsARowOfItsOwn(t *testing.T) {
+	f := newFake(t, processor, nil)
+	f.time = func(_ string, where Where, p kernels.Params) (Sample, error) {
+		if where == OnDevice || where == AsRouted && p["CALL_US"] == 7 {
+			return Sample{Seconds: 7e-6, Offloaded: true}, nil
+		}
+		return Sample{Seconds: 100e-6}, nil
+	}
+	opts := f.options("offload")
+	opts.Types = []kernels.Type{kernels.Float64}
+	f.run(opts)
+	rates := map[string]int{}
+	for _, row := range f.saved()["offload"] {
+		rates[row.Variant] = row.Params["HOST_MFLOPS"]
+	}
+	assert.Len(t, rates, len(kernels.Offload.Variants))
+	assert.Equal(t, 23593, rates[kernels.OffloadCholesky]) // 192³/3 operations in 100 µs.
+}
+
 // Whatever wins, the library takes the file, and no shape has two rows of one run.
 func TestEveryClassWritesRowsThatLoad(t *testing.T) {
 	for _, target := range []kernels.Target{processor, card} {
@@ -209,7 +228,7 @@ func TestEveryClassWritesRowsThatLoad(t *testing.T) {
 			for _, other := range run.searches {
 				for _, c := range other.cases {
 					row := s.row(target, kernels.Choice{})
-					if other.family == s.family && other.typ == s.typ {
+					if other.family == s.family && other.typ == s.typ && other.variant == s.variant {
 						assert.Equal(t, other == s, row.Covers(c.shape), "%s and %s", s.Class, c.name)
 					}
 				}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// notation is a way of writing numbers.
+type notation struct {
+	decimal string
+	grouped *regexp.Regexp // If set, it matches a number whose thousands are set apart.
+}
+
+var (
+	point, comma = notation{decimal: "."}, notation{decimal: ","}
+	groupedPoint = notation{".", regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([,'\pZ]\d{3})+(\.\d*)?$`)}
+	groupedComma = notation{",", regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.'\pZ]\d{3})+(,\d*)?$`)}
+)
+
+// notationsBeside returns the likeliest first, which decides what 1,234 means if no other cell does.
+func notationsBeside(separator rune) []notation {
+	if separator == ',' {
+		return []notation{point, groupedPoint, comma, groupedComma}
+	}
+	return []notation{point, comma, groupedPoint, groupedComma}
+}
+
+// parse reads a finite number, with any sign of a currency or a percentage beside it.
+func (n notation) parse(cell string) (float64, bool) {
+	cell = strings.TrimFunc(cell, func(r rune) bool { return r == '%' || unicode.In(r, unicode.Sc, unicode.Z) })
+	cell = strings.ReplaceAll(cell, "−", "-")
+	if n.grouped != nil && n.grouped.MatchString(cell) {
+		cell = strings.Map(func(r rune) rune {
+			if unicode.IsDigit(r) || strings.ContainsRune("-+"+n.decimal, r) {
+				return r
+			}
+			return -1
+		}, cell)
+	}
+	if strings.Contains(cell, "_") || n.decimal != "." && strings.Contains(cell, ".") {
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(strings.Replace(cell, n.decimal, ".", 1), 64)
+	return x, err == nil && math.Abs(x) <= math.MaxFloat64
+}
+
+func (n notation) isNumber(cell string) bool {
+	_, ok := n.parse(cell)
+	return ok
+}
+
+func (n notation) isText(cell string) bool { return !n.isNumber(cell) && !isMissing(cell) }
+
+func isMissing(cell string) bool {
+	return slices.Contains([]string{"", "-", "?", "na", "n/a", "#n/a", "nan", "null"}, strings.ToLower(cell))
+}

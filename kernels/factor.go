@@ -5,7 +5,6 @@ package kernels
 //
 //	block   reflectors that are applied as one
 //	alone   the most tiles of a panel that one work-group takes, to save a launch for each column
-//	cache   bytes of a panel that a CPU's core keeps at hand. A taller panel is narrower.
 //	span    elements that a work-group fills or exchanges
 //	invert  the largest triangle that is inverted as one block
 var Factor = withChained(&Family{Name: "factor", Variants: map[string]func(Target, Type, Params) error{

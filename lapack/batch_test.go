@@ -105,7 +105,7 @@ func (r *rig[T]) requireSolved(a, b []mat.Matrix, x placed[T], failures []lapack
 	}
 }
 
-func TestBatchesOfLU(t *testing.T) { bothTypes(t, testBatchesOfLU, testBatchesOfLU) }
+func TestBatchesOfLU(t *testing.T) { unchained(t, testBatchesOfLU, testBatchesOfLU) }
 
 func testBatchesOfLU[T lapack.Float](r *rig[T]) {
 	r.eachBatch(func(b batch, n int, failures []lapack.Failure) {
@@ -134,12 +134,12 @@ func testBatchesOfLU[T lapack.Float](r *rig[T]) {
 			}
 		}
 
-		_, tall := r.stack(b, spoilt[T](gaussianKind, n+n%2*r.tallSizes()[0]/r.params["WIDE"], n, failures))
+		_, tall := r.stack(b, spoilt[T](gaussianKind, n+n%2*5, n, failures))
 		r.requireSingular(failures, lapack.Getrf(r.s, tall.Array, pivots))
 	})
 }
 
-func TestBatchesOfCholesky(t *testing.T) { bothTypes(t, testBatchesOfCholesky, testBatchesOfCholesky) }
+func TestBatchesOfCholesky(t *testing.T) { unchained(t, testBatchesOfCholesky, testBatchesOfCholesky) }
 
 func testBatchesOfCholesky[T lapack.Float](r *rig[T]) {
 	r.eachBatch(func(b batch, n int, failures []lapack.Failure) {
@@ -170,7 +170,7 @@ func testBatchesOfCholesky[T lapack.Float](r *rig[T]) {
 }
 
 func TestBatchesOfTriangles(t *testing.T) {
-	bothTypes(t, testBatchesOfTriangles, testBatchesOfTriangles)
+	unchained(t, testBatchesOfTriangles, testBatchesOfTriangles)
 }
 
 func testBatchesOfTriangles[T lapack.Float](r *rig[T]) {
@@ -197,13 +197,12 @@ func testBatchesOfTriangles[T lapack.Float](r *rig[T]) {
 	})
 }
 
-func TestBatchesOfLeastSquares(t *testing.T) { bothTypes(t, testBatchesOfGels, testBatchesOfGels) }
+func TestBatchesOfLeastSquares(t *testing.T) { unchained(t, testBatchesOfGels, testBatchesOfGels) }
 
 func testBatchesOfGels[T lapack.Float](r *rig[T]) {
 	r.eachBatch(func(b batch, n int, failures []lapack.Failure) {
-		// The matrix that would fail at its first column is all zeros then, which is no failure.
-		if failures = failures[:2]; n < 3 {
-			failures = nil
+		if n == 1 {
+			failures = nil // With a column of zeros, such a matrix is all zeros, which is no failure.
 		}
 		const zero = 4
 		m := n + 5
@@ -271,7 +270,7 @@ func TestSmallBatchesTakeOneLaunch(t *testing.T) {
 			one := definite(1, n, 0.1)
 			_, a := r.stack(longBatch, func(int) *mat.Dense { return one })
 			_, b := r.rightSides(longBatch, n)
-			require.NoError(r, lapack.Getrf(s, r.place(one).Array, r.pivots(n))) // The variant's own check launches too.
+			require.NoError(r, lapack.Getrf(s, r.place(one).Array, r.pivots(n))) // A variant's first use may launch its own check.
 			before := s.Device().Stats().Launches
 			require.NoError(r, call(a.Array, b.Array))
 			require.Equal(r, before+1, s.Device().Stats().Launches, fmt.Sprint("call ", i))

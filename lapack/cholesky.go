@@ -1,6 +1,8 @@
 package lapack
 
 import (
+	"math"
+
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
@@ -66,7 +68,7 @@ func (w *worker[T]) factorCholesky(l matrices) outcome {
 	} else if !l.empty() {
 		w.factorTrapezoid(l)
 	}
-	return w.firstOnDiagonal(l, func(x T) bool { return !(x > 0) })
+	return w.firstOnDiagonal(l, func(x T) bool { return x <= 0 || math.IsNaN(float64(x)) })
 }
 
 // factorTrapezoid computes the first columns of L, by halves. Each block on the diagonal takes one solve for all the rows below it.

@@ -41,7 +41,7 @@ func (r *rig[T]) checkCholesky(uplo lapack.Uplo, a, factor mat.Matrix) {
 	r.within("L·Lᵀ", product(l, l.T()), scaled, float64(n), oneNorm(scaled))
 }
 
-func TestPotrf(t *testing.T) { bothTypes(t, testPotrf, testPotrf) }
+func TestPotrf(t *testing.T) { unchained(t, testPotrf, testPotrf) }
 
 func testPotrf[T lapack.Float](r *rig[T]) {
 	try := func(k kind, n int) {
@@ -62,7 +62,7 @@ func testPotrf[T lapack.Float](r *rig[T]) {
 	}
 }
 
-func TestPosvAndPotrs(t *testing.T) { bothTypes(t, testPosv, testPosv) }
+func TestPosvAndPotrs(t *testing.T) { unchained(t, testPosv, testPosv) }
 
 func testPosv[T lapack.Float](r *rig[T]) {
 	r.eachSquare(definiteKinds, []string{"SMALL"}, func(a *mat.Dense) {
@@ -78,7 +78,7 @@ func testPosv[T lapack.Float](r *rig[T]) {
 	})
 }
 
-func TestPotri(t *testing.T) { bothTypes(t, testPotri, testPotri) }
+func TestPotri(t *testing.T) { unchained(t, testPotri, testPotri) }
 
 func testPotri[T lapack.Float](r *rig[T]) {
 	r.eachSquare(definiteKinds, []string{"invert"}, func(a *mat.Dense) {

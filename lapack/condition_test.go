@@ -31,11 +31,11 @@ func (r *rig[T]) gecon(norm lapack.Norm, a mat.Matrix, anorm float64) float64 {
 	return r.number(func() (float64, error) { return lapack.Gecon(r.s, norm, factors.Array, anorm) })
 }
 
-func TestConditionEstimates(t *testing.T) { bothTypes(t, testCondition, testCondition) }
+func TestConditionEstimates(t *testing.T) { unchained(t, testCondition, testCondition) }
 
 func testCondition[T lapack.Float](r *rig[T]) {
 	// One heavy row sets the two norms far apart, so that mixing them up shows.
-	lopsided := kind{"lopsided", true, func(_ precision, seed uint64, n, _ int) *mat.Dense {
+	lopsided := kind{"lopsided", true, func(_ precision, _ uint64, n, _ int) *mat.Dense {
 		return mapped(identity(n, n), func(i, j int, x float64) float64 { return x + float64(max(1-i, 0)*min(j, 1)) })
 	}}
 	r.eachSquare(append([]kind{lopsided}, generalKinds...), nil, func(a *mat.Dense) {
@@ -58,7 +58,7 @@ func testCondition[T lapack.Float](r *rig[T]) {
 }
 
 func TestConditionAtTheExtremes(t *testing.T) {
-	bothTypes(t, testExtremeCondition, testExtremeCondition)
+	unchained(t, testExtremeCondition, testExtremeCondition)
 }
 
 func testExtremeCondition[T lapack.Float](r *rig[T]) {

@@ -10,14 +10,20 @@
 // output shares no element with another argument.
 //
 // A call that is refused returns an error that names the argument and the
-// cause, and leaves its outputs as they were. A matrix that turns out singular
-// or indefinite gives a [*SingularError] or an [*IndefiniteError], and the rest
-// of its batch is still done. A routine that can return one of these, or a
-// number, waits for the device. Others return once their work is queued.
+// cause, and leaves its outputs as they were. One that runs out of device memory
+// may leave them partly written. A matrix that turns out singular or indefinite
+// gives a [*SingularError] or an [*IndefiniteError], and the rest of its batch is
+// still done. A routine that can return one of these, or a number, waits for the
+// device. Others return once their work is queued.
+//
+// A batch of small matrices takes one launch in [Getrf], [Getrs], [Gesv],
+// [Potrf], [Potrs], [Posv] and [Trtrs]. Small means at most 48 rows, columns and
+// right sides on most devices.
 //
 // NaN and Inf spread through the factorisations and solves as arithmetic has
 // it, and never make one run longer. The same call on the same device gives the
-// same bits every time. The host device calls gonum, in float64 for both types.
+// same bits every time. The host device factorises with gonum, in float64 for
+// both types.
 package lapack
 
 // Float is the set of element types.

@@ -144,7 +144,7 @@ func (r *rig[T]) apply(call func(system[T]) error, a mat.Matrix) ([]T, error) {
 	return slices.Concat(x.Result(r, r.s), b.Result(r, r.s), tau.Result(r, r.s)), err
 }
 
-func TestNaNAndInfEndAndStayInBounds(t *testing.T) { bothTypes(t, testNaNAndInf, testNaNAndInf) }
+func TestNaNAndInfEndAndStayInBounds(t *testing.T) { unchained(t, testNaNAndInf, testNaNAndInf) }
 
 func testNaNAndInf[T lapack.Float](r *rig[T]) {
 	for _, n := range []int{5, r.middling()} {
@@ -212,4 +212,21 @@ func TestNoRoomForScratchIsAnError(t *testing.T) {
 		require.NoError(t, b.Close())
 	}
 	require.NoError(t, lapack.Geqrf(s, a, tau))
+}
+
+// Only some group meets the NaN, and all must still agree on each step.
+func TestNaNInATallPanel(t *testing.T) {
+	onVariants(t, func(r *rig[float64]) {
+		m, n := r.tallSizes()[len(r.tallSizes())-1], 6
+		a := gaussian(1, m, n)
+		a.Set(m-2, 1, math.NaN())
+		a.Set(m/2, 3, math.Inf(1))
+		lu, pivots := r.place(a), r.pivots(n)
+		r.run(func() error { return lapack.Getrf(r.s, lu.Array, pivots) })
+		for i, p := range devtest.Download(r, r.s, pivots) {
+			require.True(r, i <= int(p) && int(p) < m)
+		}
+		qr, _ := r.geqrf(a)
+		require.True(r, math.IsNaN(mat.Sum(lu.dense())) && math.IsNaN(qr.At(1, 1)))
+	})
 }

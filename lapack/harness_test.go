@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -36,36 +37,70 @@ func bothTypes(t *testing.T, single func(*rig[float32]), double func(*rig[float6
 	onVariants(t, double)
 }
 
+// unchained is [bothTypes] for a test with no tall panel, in which a CPU's chained variant would only repeat the portable one.
+func unchained(t *testing.T, single func(*rig[float32]), double func(*rig[float64])) {
+	t.Helper()
+	bothTypes(t, unlessTwin(single), unlessTwin(double))
+}
+
+func unlessTwin[T lapack.Float](test func(*rig[T])) func(*rig[T]) {
+	return func(r *rig[T]) {
+		if isTwin(r.s.Device(), r.variant) {
+			r.Skip("the portable variant has run the same kernels")
+		}
+		test(r)
+	}
+}
+
 func onVariants[T lapack.Float](t *testing.T, test func(*rig[T])) {
 	t.Helper()
 	typ := kernels.TypeOf[T]()
 	t.Run(typ.String(), func(t *testing.T) {
 		devtest.Variants(t, kernels.Factor, typ, func(t *testing.T, d *device.Device, variant string) {
-			if variant == kernels.Chained && d.Info().Kind == device.CPU && !*hopper {
-				d = chainedAsPortable(t, d)
+			if variant == kernels.Chained && d.Info().Kind == device.CPU && !strings.Contains(devtest.Engine(d).CL.PlatformVersion, "PoCL") {
+				t.Skip("of the CPU runtimes, only PoCL is known to run two work-groups that wait for each other")
+			}
+			if d.Info().Kind == device.CPU && variant != kernels.OneItem && !*hopper {
+				d = emulating(t, d, variant, typ)
 			}
 			test(newRig[T](t, d, variant))
 		})
 	})
 }
 
-var (
-	hopper = flag.Bool("hopper", false, "on a CPU, test the chained variant with Hopper's parameters, which take long to build")
+var hopper = flag.Bool("hopper", false, "on a CPU, test each GPU variant with its first row, which for the chained one is Hopper's and slow to build")
 
-	chainedDevices = map[*device.Device]*device.Device{}
-)
+// isTwin reports whether a variant is the chained one with the portable one's kernels.
+func isTwin(d *device.Device, variant string) bool {
+	return variant == kernels.Chained && d.Info().Kind == device.CPU && !*hopper
+}
 
-// chainedAsPortable returns a twin of d whose chained variant has the portable one's kernels, which the driver has built already.
-func chainedAsPortable(t *testing.T, d *device.Device) *device.Device {
-	if chainedDevices[d] == nil {
-		rows, err := kernels.Factor.Choices(devtest.Engine(d).Target, kernels.Float32, nil, kernels.Portable)
+type emulation struct {
+	of  *device.Device
+	typ kernels.Type
+}
+
+var emulations = map[emulation]*device.Device{}
+
+// emulating opens a CPU device again, to run a GPU variant with few builds. Each type takes one of the two portable
+// rows, and the chained variant takes the same, so that the driver has its kernels already.
+func emulating(t *testing.T, d *device.Device, variant string, typ kernels.Type) *device.Device {
+	key := emulation{d, typ}
+	if emulations[key] == nil {
+		rows, err := kernels.Factor.Choices(devtest.Engine(d).Target, typ, nil, kernels.Portable)
 		require.NoError(t, err)
-		rows[0].Variant, rows[0].Match, rows[0].Params["alone"] = kernels.Chained, kernels.Match{}, 1
-		chainedDevices[d], err = device.Open(device.Select(strconv.Itoa(devtest.Engine(d).Index)),
-			devtest.With(func(c *engine.Config) { c.Tuning = map[string][]kernels.Choice{kernels.Factor.Name: rows[:1]} }))
+		row := kernels.Choice{Variant: variant, Params: rows[0].Params}
+		if typ == kernels.Float32 {
+			row.Params = rows[1].Params
+		}
+		if variant == kernels.Chained {
+			row.Params["alone"] = 1
+		}
+		emulations[key], err = device.Open(device.Select(strconv.Itoa(devtest.Engine(d).Index)),
+			devtest.With(func(c *engine.Config) { c.Tuning = map[string][]kernels.Choice{kernels.Factor.Name: {row}} }))
 		require.NoError(t, err)
 	}
-	return chainedDevices[d]
+	return emulations[key]
 }
 
 func newRig[T lapack.Float](t *testing.T, d *device.Device, variant string) *rig[T] {
@@ -90,10 +125,10 @@ func (r *rig[T]) sizes(names ...string) []int {
 	return slices.Compact(sizes)
 }
 
-// tallSizes returns heights on both sides of a GPU's tile, of what one work-group takes alone, and of a CPU's cache.
+// tallSizes returns heights on both sides of a GPU's tile, and of what one work-group takes alone.
 func (r *rig[T]) tallSizes() []int {
 	tile := r.params["ITEMS"] / r.params["WIDE"] * r.params["ROWS"]
-	most := max(tile*max(r.params["alone"], 2), r.params["cache"]/r.params["WIDE"]/kernels.TypeOf[T]().Size(), 100)
+	most := max(tile*max(r.params["alone"], 2), 100)
 	return slices.DeleteFunc([]int{tile, tile + 1, most, most + 1, 2*most + 77}, func(m int) bool { return m < 2 })
 }
 

@@ -43,12 +43,12 @@ func (w *worker[T]) widen(a matrices) (wide blas64.General, copied bool) {
 	return wide, true
 }
 
-// byRows returns a triangle as the view that gonum can take with no copy.
-func byRows(uplo Uplo, a matrices) (Uplo, matrices) {
-	if a.byColumns() {
-		return flipped(uplo), a.transposed()
+// byRows returns a lower triangle as the view that gonum can take with no copy.
+func byRows(l matrices) (Uplo, matrices) {
+	if l.byColumns() {
+		return Upper, l.transposed()
 	}
-	return uplo, a
+	return Lower, l
 }
 
 type number interface{ Float | int | int32 }

@@ -2,6 +2,7 @@ package lapack
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
@@ -18,7 +19,13 @@ import (
 func Getrf[T Float](s *device.Stream, a device.Array[T], pivots device.Array[int32]) error {
 	return call(s, routine{
 		name: "Getrf", operands: []args.Array{args.Out("a", a, "mn"), args.Out("pivots", pivots, "k")},
-		rule: oneForEachStep, failure: singular,
+		failure: singular,
+		rule: func(of []matrices) string {
+			if of[0].m > math.MaxInt32 {
+				return "a has more rows than a pivot can name"
+			}
+			return oneForEachStep(of)
+		},
 	}, func(w *worker[T], of []matrices) {
 		if a, pivots := of[0], of[1]; w.isSmall(a, matrices{}) {
 			w.report(w.small(taskLU, a, pivots, matrices{}), nil)
@@ -96,9 +103,9 @@ func (w *worker[T]) factorLU(a, pivots matrices) outcome {
 	case w.onHost():
 		w.factorLUOnHost(a, pivots)
 	case k > 0:
-		p := w.panelsFor(a)
-		defer p.release()
-		w.factorColumns(p, a, pivots, 0, k)
+		mail := new(mailboxes)
+		defer mail.release()
+		w.factorColumns(mail, a, pivots, 0, k)
 		w.trsm(Lower, Unit, 1, a.part(0, 0, k, k), a.part(0, k, k, a.n-k))
 	}
 	return w.firstZeros(a)
@@ -106,19 +113,19 @@ func (w *worker[T]) factorLU(a, pivots matrices) outcome {
 
 // factorColumns factorises some columns by halves, so that nearly all the work is in large products.
 // Each panel's exchanges go across all of A at once, which the updates that are still to come do not mind.
-func (w *worker[T]) factorColumns(p *panels, a, pivots matrices, from, to int) {
+func (w *worker[T]) factorColumns(mail *mailboxes, a, pivots matrices, from, to int) {
 	block := a.part(from, from, a.m-from, to-from)
-	if block.n <= p.width {
-		w.factorPanel(p, "lu", block, pivots, from)
+	if block.n <= w.params["WIDE"] {
+		w.factorPanel(mail, "lu", block, pivots, from)
 		w.exchange(a, pivots, exchanges{first: from, count: block.n, step: 1, skipOwnColumns: true})
 		return
 	}
-	cut := halfway(block.n, p.width)
+	cut := halfway(block.n, w.params["WIDE"])
 	l11, a12, l21, a22 := block.quarters(cut)
-	w.factorColumns(p, a, pivots, from, from+cut)
+	w.factorColumns(mail, a, pivots, from, from+cut)
 	w.trsm(Lower, Unit, 1, l11, a12)
 	w.gemm(-1, l21, a12, 1, a22)
-	w.factorColumns(p, a, pivots, from+cut, to)
+	w.factorColumns(mail, a, pivots, from+cut, to)
 }
 
 func (w *worker[T]) solveLU(trans Transpose, a, pivots, b matrices) {

@@ -2,6 +2,7 @@ package lapack_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -44,6 +45,7 @@ func (r *rig[T]) eachShape(test func(k kind, a *mat.Dense)) {
 		try(gaussianKind, m, r.params["WIDE"]+3)
 	}
 	try(gaussianKind, 300, 1)
+	try(gaussianKind, 9000, 3)
 	n := r.middling()
 	for _, k := range generalKinds {
 		try(k, 13, 13)
@@ -71,6 +73,25 @@ func testGetrf[T lapack.Float](r *rig[T]) {
 		r.checkLU(a, factors.dense(), got)
 		if k.name == gaussianKind.name && r.u < 1e-10 {
 			require.Equal(r, gonumPivots(a), got, r.about)
+		}
+	})
+}
+
+func TestFactorsOfAnyShape(t *testing.T) {
+	onVariants(t, func(r *rig[float32]) {
+		shapes := rand.New(rand.NewPCG(6, 0))
+		for seed := range uint64(25) {
+			m, n := 1+shapes.IntN(300), 1+shapes.IntN(100)
+			if seed%3 == 0 {
+				m, n = n, m
+			}
+			r.describe("a %d×%d matrix", m, n)
+			a := sample[float32](gaussianKind, seed, m, n)
+			lu, pivots := r.place(a), r.pivots(min(m, n))
+			r.run(func() error { return lapack.Getrf(r.s, lu.Array, pivots) })
+			r.checkLU(a, lu.dense(), devtest.Download(r, r.s, pivots))
+			qr, tau := r.geqrf(a)
+			r.checkQR(a, qr, tau)
 		}
 	})
 }
@@ -118,7 +139,7 @@ func (r *rig[T]) eachSquare(kinds []kind, names []string, test func(a *mat.Dense
 // widths returns numbers of right sides that take each path: one by one, a few at a time, and past what one launch does.
 func (r *rig[T]) widths() []int { return []int{1, 11, r.params["SMALL"] + 1} }
 
-func TestGesvAndGetrs(t *testing.T) { bothTypes(t, testGesv, testGesv) }
+func TestGesvAndGetrs(t *testing.T) { unchained(t, testGesv, testGesv) }
 
 func testGesv[T lapack.Float](r *rig[T]) {
 	r.eachSquare(generalKinds, []string{"WIDE", "SMALL"}, func(a *mat.Dense) {
@@ -138,7 +159,7 @@ func testGesv[T lapack.Float](r *rig[T]) {
 }
 
 // gonum's solves take pivots that Getrf would never give, and so must these.
-func TestGetrsTakesAnyRowsAsPivots(t *testing.T) { bothTypes(t, testAnyPivots, testAnyPivots) }
+func TestGetrsTakesAnyRowsAsPivots(t *testing.T) { unchained(t, testAnyPivots, testAnyPivots) }
 
 func testAnyPivots[T lapack.Float](r *rig[T]) {
 	for _, n := range []int{7, r.middling()} {
@@ -159,7 +180,7 @@ func testAnyPivots[T lapack.Float](r *rig[T]) {
 	}
 }
 
-func TestGetri(t *testing.T) { bothTypes(t, testGetri, testGetri) }
+func TestGetri(t *testing.T) { unchained(t, testGetri, testGetri) }
 
 func testGetri[T lapack.Float](r *rig[T]) {
 	invert := func(a *mat.Dense) {
@@ -170,8 +191,7 @@ func testGetri[T lapack.Float](r *rig[T]) {
 		r.within("X·A", product(x.dense(), a), identity(n, n), float64(n), oneNorm(a), oneNorm(x.dense()))
 	}
 	r.eachSquare(generalKinds, []string{"SMALL", "invert"}, invert)
-	if n := 4*r.params["block"] + 5; r.variant != "chained" { // It differs from the portable variant only in Getrf.
-		r.describe("two blocks of columns")
-		invert(sample[T](gaussianKind, 1, n, n))
-	}
+	n := 4*r.params["block"] + 5
+	r.describe("two blocks of columns")
+	invert(sample[T](gaussianKind, 1, n, n))
 }

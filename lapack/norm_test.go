@@ -47,7 +47,7 @@ func (r *rig[T]) eachNorm(a mat.Matrix, check func(norm lapack.Norm, of mat.Matr
 	}
 }
 
-func TestNorms(t *testing.T) { bothTypes(t, testNorms, testNorms) }
+func TestNorms(t *testing.T) { unchained(t, testNorms, testNorms) }
 
 func testNorms[T lapack.Float](r *rig[T]) {
 	try := func(k kind, m, n int) {
@@ -63,7 +63,7 @@ func testNorms[T lapack.Float](r *rig[T]) {
 	}
 }
 
-func TestNormsOfNaNAndInf(t *testing.T) { bothTypes(t, testOddNorms, testOddNorms) }
+func TestNormsOfNaNAndInf(t *testing.T) { unchained(t, testOddNorms, testOddNorms) }
 
 func testOddNorms[T lapack.Float](r *rig[T]) {
 	for _, pair := range [][2]float64{{math.Inf(-1), math.Inf(1)}, {math.NaN(), 1}, {math.Inf(1), math.NaN()}, {math.NaN(), math.Inf(1)}} {

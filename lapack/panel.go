@@ -8,27 +8,14 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-// panels is what the panels of one LU or QR factorisation share.
-type panels struct {
-	width int
-	// mail has a GPU's boxes for votes, from when a panel first needs them. No later panel is taller.
-	mail *engine.Buffer
-}
+// mailboxes carry the votes of a GPU's work-groups. They serve all the panels of one factorisation, of which the first is the tallest.
+type mailboxes struct{ *engine.Buffer }
 
-func (w *worker[T]) panelsFor(a matrices) *panels {
-	const narrowest = 8
-	p := &panels{width: w.params["WIDE"]}
-	for w.variant == kernels.OneItem && p.width > narrowest && a.m*p.width*kernels.TypeOf[T]().Size() > w.params["cache"] {
-		p.width /= 2
-	}
-	return p
-}
-
-func (p *panels) release() { p.mail.Release() }
+func (m *mailboxes) release() { m.Release() }
 
 // factorPanel runs the kernel lu or qr on the panel whose corner is at (first, first) of the whole matrix.
 // results is the whole vector of pivots or of tau.
-func (w *worker[T]) factorPanel(p *panels, kernel string, a, results matrices, first int) {
+func (w *worker[T]) factorPanel(mail *mailboxes, kernel string, a, results matrices, first int) {
 	launch := func(groups int, own ...engine.Arg) {
 		args := append([]engine.Arg{engine.Out(a.buf), a.layout(), engine.Long(a.m), engine.Int(a.n), engine.Long(first)}, own...)
 		w.launch(kernel, groups, append(args, engine.Out(results.buf), results.from(0, first).layout())...)
@@ -44,11 +31,11 @@ func (w *worker[T]) factorPanel(p *panels, kernel string, a, results matrices, f
 	}
 	groups := w.groupsFor(a)
 	steps := func(launched, from, to int, tickets *engine.Buffer) {
-		launch(launched, engine.Value([4]int32{int32(from), int32(to), int32(groups), int32(a.count)}), engine.Out(p.mail), engine.Out(tickets))
+		launch(launched, engine.Value([4]int32{int32(from), int32(to), int32(groups), int32(a.count)}), engine.Out(mail.Buffer), engine.Out(tickets))
 	}
-	if groups > 1 && p.mail == nil && w.err == nil {
+	if groups > 1 && mail.Buffer == nil && w.err == nil {
 		box := (w.params["WIDE"] + 2) * kernels.TypeOf[T]().Size() / 4
-		p.mail, w.err = w.stream().ZeroScratch(kernels.Uint64, a.count*2*(groups+1)*box)
+		mail.Buffer, w.err = w.stream().ZeroScratch(kernels.Uint64, a.count*2*(groups+1)*box)
 	}
 	switch {
 	case groups == 1:
@@ -74,7 +61,7 @@ func (su *suite) groupsFor(a matrices) int {
 		return 1
 	}
 	if su.variant == kernels.Chained {
-		// They must all run at once, so they leave half the device to spare.
+		// They must all run at once, so they leave room for those of another stream.
 		room = max(su.units/2, min(su.units, 2))
 	}
 	return max(min(tiles, room/a.count), 1)
@@ -84,17 +71,21 @@ func (su *suite) groupsFor(a matrices) int {
 // With rows of (i+1, 1), each pivot is in the last row, which the first group does not hold.
 func checkChain[T Float](s *engine.Stream, su *suite) error {
 	w, m := &worker[T]{s: (*device.Stream)(s), suite: su}, 2*su.params["alone"]*su.tile()
-	a, pivots, p := w.scratch(kernels.TypeOf[T](), 1, m, 2), w.scratch(kernels.Int32, 1, 1, 2), new(panels)
+	a, pivots, mail := w.scratch(kernels.TypeOf[T](), 1, m, 2), w.scratch(kernels.Int32, 1, 1, 2), new(mailboxes)
 	defer a.release()
 	defer pivots.release()
-	defer p.release()
+	defer mail.release()
 	values := make([]T, 0, 2*m)
 	for i := range m {
 		values = append(values, T(i+1), 1)
 	}
 	w.keep(arrayOf[T](a).Set(w.s, values))
-	w.factorPanel(p, "lu", a, pivots, 0)
-	if got := fetch[int32](w, pivots); w.err == nil && (int(got[0]) != m-1 || int(got[1]) != m-1) {
+	w.factorPanel(mail, "lu", a, pivots, 0)
+	got := fetch[int32](w, pivots)
+	// NVIDIA's driver tells only at a launch whether a kernel's registers allow its work-group.
+	w.factorPanel(mail, "qr", a.part(0, 0, 1, 1), a.from(1, 0), 0)
+	w.factorTrapezoid(a.part(0, 0, 1, 1))
+	if w.keep(s.Sync()) && (int(got[0]) != m-1 || int(got[1]) != m-1) {
 		return fmt.Errorf("the %s variant is %w: it failed its known-answer check", su.variant, errUnfit)
 	}
 	return w.err

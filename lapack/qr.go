@@ -65,25 +65,25 @@ func (w *worker[T]) factorQR(a, tau matrices) {
 		w.factorQROnHost(a, tau)
 		return
 	}
-	p := w.panelsFor(a)
-	defer p.release()
+	mail := new(mailboxes)
+	defer mail.release()
 	for from, to := range blocks(tau.n, w.params["block"]) {
 		block := a.part(from, from, a.m-from, to-from)
-		w.factorBlock(p, block, tau, from)
+		w.factorBlock(mail, block, tau, from)
 		w.reflect(true, block, tau.columns(from, to), a.from(from, to))
 	}
 }
 
 // factorBlock factorises by halves the columns that start at the given one of the whole matrix.
-func (w *worker[T]) factorBlock(p *panels, a, tau matrices, first int) {
-	if a.n <= p.width {
-		w.factorPanel(p, "qr", a, tau, first)
+func (w *worker[T]) factorBlock(mail *mailboxes, a, tau matrices, first int) {
+	if a.n <= w.params["WIDE"] {
+		w.factorPanel(mail, "qr", a, tau, first)
 		return
 	}
-	cut := halfway(a.n, p.width)
-	w.factorBlock(p, a.columns(0, cut), tau, first)
+	cut := halfway(a.n, w.params["WIDE"])
+	w.factorBlock(mail, a.columns(0, cut), tau, first)
 	w.reflect(true, a.columns(0, cut), tau.columns(first, first+cut), a.from(0, cut))
-	w.factorBlock(p, a.from(cut, cut), tau, first+cut)
+	w.factorBlock(mail, a.from(cut, cut), tau, first+cut)
 }
 
 // formQ goes from the last block back, since each then meets only the rows and columns from its own on.

@@ -118,7 +118,7 @@ func (r *rig[T]) reflectors(m, n, k int) (v *mat.Dense, tau []float64, onDevice 
 	return v, tau, r.guard(narrowed[T](mat.NewDense(1, k, tau)), devtest.Layout{Gap: k % 2}, k)
 }
 
-func TestOrgqr(t *testing.T) { bothTypes(t, testOrgqr, testOrgqr) }
+func TestOrgqr(t *testing.T) { unchained(t, testOrgqr, testOrgqr) }
 
 func testOrgqr[T lapack.Float](r *rig[T]) {
 	for _, k := range r.sizes("block") {
@@ -137,7 +137,7 @@ func testOrgqr[T lapack.Float](r *rig[T]) {
 	r.same("Q", identity(5, 3), q.dense())
 }
 
-func TestOrmqr(t *testing.T) { bothTypes(t, testOrmqr, testOrmqr) }
+func TestOrmqr(t *testing.T) { unchained(t, testOrmqr, testOrmqr) }
 
 func testOrmqr[T lapack.Float](r *rig[T]) {
 	for i, k := range r.sizes("WIDE", "block") {

@@ -22,7 +22,7 @@ func (r *rig[T]) eachTriangle(a mat.Matrix, test func(lapack.Uplo, lapack.Diag, 
 	test(lapack.Lower, lapack.NonUnit, mat.DenseCopyOf(u.T()))
 }
 
-func TestTrtrs(t *testing.T) { bothTypes(t, testTrtrs, testTrtrs) }
+func TestTrtrs(t *testing.T) { unchained(t, testTrtrs, testTrtrs) }
 
 func testTrtrs[T lapack.Float](r *rig[T]) {
 	r.eachSquare(generalKinds, []string{"SMALL"}, func(a *mat.Dense) {
@@ -35,7 +35,7 @@ func testTrtrs[T lapack.Float](r *rig[T]) {
 	})
 }
 
-func TestTrtri(t *testing.T) { bothTypes(t, testTrtri, testTrtri) }
+func TestTrtri(t *testing.T) { unchained(t, testTrtri, testTrtri) }
 
 func testTrtri[T lapack.Float](r *rig[T]) {
 	r.eachSquare(generalKinds, []string{"invert"}, func(a *mat.Dense) {

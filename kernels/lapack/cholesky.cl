@@ -13,7 +13,7 @@ __kernel GROUP(ITEMS) void cholesky(__global real *a, long4 a_layout, int n) {
   const int c = get_local_id(0) % SIDE, top = get_local_id(0) / SIDE * HELD;
   a = MATRIX(a, get_group_id(0)) + top * a_layout.y + c * a_layout.z;
   real own[HELD], pivot = 1;
-  UNROLL for (int r = 0; r < HELD; r++) own[r] = c <= top + r && top + r < n ? a[r * a_layout.y] : 0;
+  UNROLL for (int r = 0; r < HELD; r++, a += a_layout.y) own[r] = c <= top + r && top + r < n ? *a : 0;
   for (int j = 0; j < n; j++) {
     __local real *line = lines[j & 1];
     if (c == j) UNROLL for (int r = 0; r < HELD; r++) line[top + r] = own[r];
@@ -25,6 +25,9 @@ __kernel GROUP(ITEMS) void cholesky(__global real *a, long4 a_layout, int n) {
     }
   }
   const real root = sqrt(pivot), inverse = 1 / root;
-  UNROLL for (int r = 0; r < HELD; r++)
-    if (c <= top + r && top + r < n) a[r * a_layout.y] = top + r == c ? root : own[r] * inverse;
+  // The way back is not the way there, or the compiler would keep every address in registers.
+  UNROLL for (int r = HELD - 1; r >= 0; r--) {
+    a -= a_layout.y;
+    if ((uint)(top + r - c) < (uint)max(n - c, 0)) *a = top + r == c ? root : own[r] * inverse;
+  }
 }

@@ -12,6 +12,7 @@ INLINE void exchange_runs(__global real *x, __global real *y, long stride, long 
 }
 
 __kernel GROUP(1) void exchange(__global real *a, long4 a_layout, __global const int *pivots, long4 pivots_layout, long4 steps, long4 columns) {
+  ALONE;
   const long across = (columns.x + columns.y - 1) / columns.y, number = get_group_id(0) / across;
   const long left = get_group_id(0) % across * columns.y, right = min(left + columns.y, columns.x);
   a = MATRIX(a, number), pivots = MATRIX(pivots, number);

@@ -49,6 +49,7 @@ INLINE long largest_of(__global const real *x, long n) {
 
 // Each column takes the updates of all earlier ones in one pass.
 __kernel GROUP(1) void lu(PANEL_ARGS, __global int *pivots, long4 pivots_layout) {
+  ALONE;
   __global real *own = take_panel(a, a_layout, m, n, first, scratch, pitch);
   for (int j = 0; j < n; j++) {
     __global real *x = own + j * pitch;
@@ -86,6 +87,7 @@ INLINE real dot_of(__global const real *x, __global const real *y, real scale, l
 }
 
 __kernel GROUP(1) void qr(PANEL_ARGS, __global real *tau, long4 tau_layout) {
+  ALONE;
   __global real *own = take_panel(a, a_layout, m, n, first, scratch, pitch);
   for (int j = 0; j < n; j++) {
     __global real *x = own + j * pitch + j + 1;

@@ -34,9 +34,9 @@ INLINE real get_row(const real own[ROWS], int row) {
 }
 
 INLINE vote vote_of(bool pivoting, __local const real *x, const real own[ROWS], long top) {
-  real most = 0, value = 0;
+  real most = x[0], value = own[0];
   int place = 0;
-  UNROLL for (int r = 0; r < ROWS; r++)
+  UNROLL for (int r = 1; r < ROWS; r++)
     if (fabs(x[r]) > fabs(most)) most = x[r], place = r, value = own[r];
   if (pivoting) return (vote){most, top + place, value};
   const real unit = unit_of(most);

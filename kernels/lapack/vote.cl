@@ -23,7 +23,7 @@ INLINE vote merge(bool pivoting, vote u, vote v) {
 
 // A box has the values, then the key and the extra. Each group has one, and the last holds the row on the diagonal.
 #define BOX ((WIDE + 2) * WORDS)
-#define AHEAD 4  // Boxes that a work-item asks for at once.
+#define AHEAD (8 / WORDS)  // Boxes that a work-item asks for at once.
 
 #if PTX
 #define PATIENCE (1 << 24)

@@ -18,7 +18,7 @@ var lapackRoutes = []lapackRoute{
 	{kernels.OffloadLU, "dgetrf/%d", 192}, {kernels.OffloadCholesky, "dpotrf/%d", 192}, {kernels.OffloadQR, "dgeqrf/%d", 128},
 	{kernels.OffloadSolve, "dgetrs/%dx%[1]d", 96}, {kernels.OffloadInvert, "dgetri/%d", 128}, {kernels.OffloadReflect, "dormqr/%dx%[1]dx%[1]d", 96},
 	{kernels.OffloadEstimate, "dgecon/%d", 384}, {kernels.OffloadNorm, "dlange/%d/inf", 512},
-	{kernels.OffloadEigen, "dsyev/%d", 64}, {kernels.OffloadSVD, "dgesvd/%d", 64},
+	{kernels.OffloadEigen, "dsyev/%d", 128}, {kernels.OffloadSVD, "dgesvd/%d", 128},
 }
 
 func (r lapackRoute) onArrays(order int) string { return fmt.Sprintf(r.format, order) }
@@ -42,7 +42,7 @@ func lapackOffload() (classes []class) {
 // measure takes the fixed cost from a tiny call, that of a step from a small one, and the rates from a large one.
 func (r lapackRoute) measure(m *meter, p kernels.Params) {
 	const tiny = 2
-	small, large := r.threshold/2, 6*r.threshold
+	small, large := r.threshold/2, 4*r.threshold
 	steps := func(order int) float64 {
 		return float64(engine.CeilDiv(dropin.SquareCost(r.variant, order).Chain, p["TILE"]))
 	}

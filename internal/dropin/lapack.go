@@ -2,6 +2,7 @@ package dropin
 
 import (
 	"errors"
+	"math"
 	"sort"
 
 	"gonum.org/v1/gonum/blas"
@@ -46,6 +47,7 @@ type lapackRoute struct {
 func newLAPACKRoute(d *device.Device, mode Mode, routine string) lapackRoute {
 	const largest, heaviest = 1 << 10, 4 // No call has more than a few times the work of the typical one.
 	r := NewRoute(d, mode, routine, kernels.Float64)
+	r.cores = int(math.Sqrt(float64(r.cores))) // gonum gains about this much from them, since only its products use more than one.
 	return lapackRoute{r, sort.Search(largest, func(n int) bool { return !r.tooSmall(heaviest * SquareCost(routine, n+1).Flops) })}
 }
 

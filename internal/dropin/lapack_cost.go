@@ -10,7 +10,7 @@ import (
 
 func cube(n int) float64 { return float64(n) * float64(n) * float64(n) }
 
-// blockedTasks returns the cores that gonum's blocked routines are worth. Only their products use more than one.
+// blockedTasks returns the most that further cores multiply the speed of gonum's blocked routines.
 func blockedTasks(order int) int {
 	const orderForEach, most = 256, 4
 	return min(max(order/orderForEach, 1), most)

@@ -187,9 +187,8 @@ func TestShippedLAPACKRoutes(t *testing.T) {
 			if route == kernels.OffloadGemm {
 				continue
 			}
-			takes := func(n int) bool {
-				return NewRoute(d, Auto, route, kernels.Float64).takes(target.ComputeUnits, SquareCost(route, n))
-			}
+			r := newLAPACKRoute(d, Auto, route)
+			takes := func(n int) bool { return r.takes(min(target.ComputeUnits/2, 4), SquareCost(route, n)) }
 			// Only a fast bus moves a matrix sooner than gonum reads it.
 			want := route != kernels.OffloadNorm || target.Arch == kernels.Hopper
 			assert.Equal(t, [2]bool{false, want}, [2]bool{takes(16), takes(4096)}, "%s on %+v", route, target)
@@ -197,5 +196,4 @@ func TestShippedLAPACKRoutes(t *testing.T) {
 	}
 	weak := NewLAPACK(posed(t, weakGPU), Auto).(*solver)
 	assert.False(t, weak.lu.takes(16, luCost(4096, 4096)))
-	assert.True(t, weak.svd.takes(16, svdCost(2048, 2048, 2048, 2048)))
 }

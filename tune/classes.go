@@ -27,7 +27,7 @@ func classesFor(t kernels.Target) (all []class) {
 			blas = append(blas, n.fft()...)
 		}
 		if typ == kernels.Float64 {
-			blas = append(blas, lapackOffload()...)
+			blas = append(blas, n.lapackOffload()...)
 		}
 		if typ == kernels.Complex128 {
 			blas = append(blas, n.fftOffload())

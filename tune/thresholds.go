@@ -107,8 +107,12 @@ func (n namer) measureOffload(m *meter, p kernels.Params) {
 	call := micros(OnDevice, "gemm/%d/use", block)
 	p["CALL_US"] = whole(call)
 	p["UNIT_MFLOPS"] = whole(flops(n.side/2) / micros(OnDevice, "gemm/%d", n.side/2) / float64(m.units))
-	// A product of depth 1 that updates C is all transfers.
-	p["COPY_MBS"] = whole(float64(2*n.side*n.side*n.typ.Size()) / micros(OnDevice, "gemm/%dx%[1]dx1/update/use", n.side))
+	p["COPY_MBS"] = n.copyRate(m)
+}
+
+// copyRate times a product of depth 1 that updates C, which is all transfers.
+func (n namer) copyRate(m *meter) int {
+	return whole(float64(2*n.side*n.side*n.typ.Size()) / m.micros(n.named("gemm/%dx%[1]dx1/update/use", n.side)[0], OnDevice))
 }
 
 func (n namer) fftOffload() class {

@@ -24,11 +24,14 @@ var lapackRoutes = []lapackRoute{
 func (r lapackRoute) onArrays(order int) string { return fmt.Sprintf(r.format, order) }
 func (r lapackRoute) onSlices(order int) string { return r.onArrays(order) + "/use" }
 
-func lapackOffload() (classes []class) {
+func (n namer) lapackOffload() (classes []class) {
 	for _, r := range lapackRoutes {
 		c := class{
-			family: kernels.Offload, variant: r.variant, name: r.variant, weight: 2, measure: r.measure,
-			ragged: []string{r.onSlices(2*r.threshold + 1)},
+			family: kernels.Offload, variant: r.variant, name: r.variant, weight: 2, ragged: []string{r.onSlices(2*r.threshold + 1)},
+			measure: func(m *meter, p kernels.Params) {
+				r.measure(m, p)
+				p["COPY_MBS"] = n.copyRate(m)
+			},
 		}
 		for _, quarters := range []int{4, 2, 3, 6, 8} {
 			order := r.threshold * quarters / 4
@@ -39,7 +42,7 @@ func lapackOffload() (classes []class) {
 	return classes
 }
 
-// measure takes the fixed cost from a tiny call, that of a step from a small one, and the rates from a large one.
+// measure takes the fixed cost from a tiny call, that of a step from a small one, and the rate from a large one.
 func (r lapackRoute) measure(m *meter, p kernels.Params) {
 	const tiny = 2
 	small, large := r.threshold/2, 4*r.threshold
@@ -56,8 +59,7 @@ func (r lapackRoute) measure(m *meter, p kernels.Params) {
 	}
 	// A difference of two times may be all noise, so it counts as no less than a share of the larger.
 	const leastShare = 0.1
-	cost, inPlace, moved := dropin.SquareCost(r.variant, large), m.micros(r.onArrays(large), OnDevice), m.micros(r.onSlices(large), OnDevice)
+	cost, inPlace := dropin.SquareCost(r.variant, large), m.micros(r.onArrays(large), OnDevice)
 	p["HOST_MFLOPS"], p["CALL_US"], p["STEP_US"] = whole(host), whole(call), whole(step)
 	p["UNIT_MFLOPS"] = whole(cost.Flops / max(inPlace-step*steps(large), leastShare*inPlace) / float64(m.units))
-	p["COPY_MBS"] = whole(cost.Bytes / max(moved-inPlace, leastShare*moved))
 }

@@ -26,7 +26,7 @@ type term struct {
 // fit returns the constant, and the multiples of each x's powers, that come nearest to y.
 func fit(s *device.Stream, xs []variable, y variable, degree int) (m model, err error) {
 	rows := len(y.values)
-	if rows-2 < len(xs)*min(degree, rows) {
+	if rows <= 1+len(xs)*degree {
 		return m, fmt.Errorf("%d complete rows are too few: a fit needs more rows than terms", rows)
 	}
 	if floats.Min(y.values) == floats.Max(y.values) {

@@ -42,8 +42,9 @@ func main() {
 }
 
 func run(w io.Writer, path string, o options) error {
-	if o.degree < 1 {
-		return fmt.Errorf("-degree must be at least 1, not %d", o.degree)
+	const highest = 20 // Higher powers are too much alike for float64 to tell apart.
+	if o.degree < 1 || o.degree > highest {
+		return fmt.Errorf("-degree must be from 1 to %d, not %d", highest, o.degree)
 	}
 	file, err := os.ReadFile(path)
 	if err != nil {

@@ -109,7 +109,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"comments":              {"# 1,2,3\n" + clean, ""},
 		"text":                  {labelled, "left out columns: town"},
 		"numbered rows":         {"," + matched(clean, `\n(.)`, "\n$1,$1"), "left out columns: column 1"},
-		"totals":                {labelled + "Total,473.75,119,9023\n", "line 8, which holds totals"},
+		"labelled totals":       {labelled + "Grand total,473.75,19.8,9023\n", "line 8, which holds totals"},
+		"totals":                {clean + "473.75,119,9023\n", "line 8, which holds totals"},
 		"missing values":        {replaced("price\n", "price\n50,NA,\n") + "1,,3\n", "missing value: 2, the first on line 2"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -142,7 +143,8 @@ func TestMessagesNameTheCause(t *testing.T) {
 		"line 5 has 2 cells":                   {file: replaced("120.5,", "")},
 		"record on line 3":                     {file: replaced("80", `"80`)},
 		"3 complete rows are too few":          {file: "a,b,c\n1,2,3\n4,5,7\n2,1,1\n"},
-		"6 complete rows are too few":          {clean, options{degree: math.MaxInt}},
+		"6 complete rows are too few":          {clean, options{degree: 3}},
+		"-degree must be from 1 to 20":         {clean, options{degree: math.MaxInt}},
 		"b is the same in every row":           {file: "a,b\n1,2\n2,2\n3,2\n"},
 		"b is constant, or follows":            {file: "a,b,c\n1,3,1\n2,5,4\n3,7,2\n4,9,8\n"},
 		"a is constant":                        {file: "a,b\n0,1\n0,2\n0,4\n"},

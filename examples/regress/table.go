@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -185,8 +186,13 @@ func (t *table) read(columns []int) (variables []variable, remarks []string, err
 	return variables, remarks, nil
 }
 
-// isTotal reports whether each number in some columns of the last row is the sum of those above it.
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|mean|average):?$`)
+
+// isTotal reports whether the last row says so, or each number in some of its columns is the sum of those above it.
 func (t *table) isTotal(last record, columns []int) bool {
+	if slices.ContainsFunc(last.cells, totalLabel.MatchString) {
+		return true
+	}
 	const rounding = 1e-6
 	sums := 0
 	for _, column := range columns {

@@ -8,8 +8,9 @@ import (
 
 // This file keeps the calls that stay with gonum's LAPACK from its faults.
 
-// mostInClosedForm is the largest order at which gonum does not iterate, and so is spared the scan for NaN.
-const mostInClosedForm = 2
+// The largest orders that are spared the scan for NaN, which would add a twentieth to their time. gonum's SVD does not
+// iterate there, and its eigenvalues give up in microseconds.
+const mostUnscannedSVD, mostUnscannedEigen = 2, 8
 
 // allFinite keeps NaN and Inf from gonum's iterations, which may then panic, never end, or report success.
 func allFinite(m Matrix[float64]) bool {

@@ -62,7 +62,7 @@ func BenchmarkMatAgainstGonum(b *testing.B) {
 	}
 	restore := under(gonumLAPACK, native{}, func() {})
 	l, bl := NewLAPACK(d, Auto), NewBLAS(d, Auto)
-	for _, n := range []int{1, 2, 4, 8, 16, 32, 48, 64, 96, 128, 160, 192, 256, 320, 384, 512} {
+	for _, n := range []int{1, 2, 3, 4, 8, 16, 32, 48, 64, 96, 128, 160, 192, 256, 320, 384, 512} {
 		calls := matCalls(n)
 		for _, name := range slices.Sorted(maps.Keys(calls)) {
 			b.Run(fmt.Sprintf("%s/%d", name, n), func(b *testing.B) {

@@ -9,7 +9,7 @@ import (
 )
 
 func (l *solver) Dsyev(jobz lapack.EVJob, uplo blas.Uplo, n int, a []float64, lda int, w, work []float64, lwork int) (ok bool) {
-	if wanted := jobz == lapack.EVCompute; n > min(l.eigen.tiny, mostInClosedForm) &&
+	if wanted := jobz == lapack.EVCompute; n > min(l.eigen.tiny, mostUnscannedEigen) &&
 		hasWork(work, lwork, 3*n-1) && (wanted || jobz == lapack.EVNone) && len(w) >= n {
 		switch matrix := triangle(uplo, blas.NoTrans, n, a, lda); {
 		case !matrix.usable():
@@ -30,7 +30,7 @@ func (l *solver) Dsyev(jobz lapack.EVJob, uplo blas.Uplo, n int, a []float64, ld
 }
 
 func (l *solver) Dgesvd(jobU, jobVT lapack.SVDJob, m, n int, a []float64, lda int, s, u []float64, ldu int, vt []float64, ldvt int, work []float64, lwork int) (ok bool) {
-	if k := min(m, n); max(m, n) > min(l.svd.tiny, mostInClosedForm) &&
+	if k := min(m, n); max(m, n) > min(l.svd.tiny, mostUnscannedSVD) &&
 		hasWork(work, lwork, max(3*k+max(m, n), 5*k)) && dense(m, n, a, lda).usable() && len(s) >= k {
 		if finite := allFinite(dense(m, n, a, lda)); !finite || max(m, n) > l.svd.tiny {
 			switch left, right := dense(m, vectorsOf(jobU, m, k), u, ldu), dense(vectorsOf(jobVT, n, k), n, vt, ldvt); {

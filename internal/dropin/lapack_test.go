@@ -156,7 +156,7 @@ func TestConcurrentLAPACKCalls(t *testing.T) {
 func TestNoSpectrumOfAMatrixThatIsNotFinite(t *testing.T) {
 	impl := NewLAPACK(devtest.Open(t, device.Select("host")), Auto)
 	for _, bad := range []float64{math.Inf(1), math.NaN()} {
-		const n = 5
+		const n = 9
 		a, values, vectors, work := stored(n, n), make([]float64, n), make([]float64, 2*n*n), make([]float64, 5*n)
 		a[1] = bad
 		for _, job := range []lapack.SVDJob{lapack.SVDAll, lapack.SVDNone} {

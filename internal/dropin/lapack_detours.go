@@ -2,8 +2,12 @@ package dropin
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/blas"
+
+	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/kernels"
 )
 
 // This file keeps the calls that stay with gonum's LAPACK from its faults.
@@ -13,11 +17,17 @@ import (
 const mostUnscannedSVD, mostUnscannedEigen = 2, 8
 
 // allFinite keeps NaN and Inf from gonum's iterations, which may then panic, never end, or report success.
-func allFinite(m Matrix[float64]) bool {
+func allFinite(m Matrix[float64]) bool { return allWithin(m, math.MaxFloat64) }
+
+// mostUnscaled is the largest element of a matrix that gonum's Dgels leaves as it is. It scales a larger one down,
+// and does not undo that in the solution.
+const mostUnscaled = 0x1p970
+
+func allWithin(m Matrix[float64], limit float64) bool {
 	for i := range m.Rows {
 		from, to := m.within(i, m.Cols)
 		for _, x := range m.Data[i*m.Stride:][from:to] {
-			if !(math.Abs(x) <= math.MaxFloat64) {
+			if !(math.Abs(x) <= limit) {
 				return false
 			}
 		}
@@ -35,6 +45,59 @@ func noSpectrum(values []float64) (ok bool) {
 
 // The most reflectors that gonum takes one at a time when it applies them, and when it finds or multiplies them out.
 const mostAppliedSingly, mostFoundSingly = 32, 128
+
+// blockWork is the workspace that gonum needs for a block's triangle, when it applies reflectors.
+const blockWork = 64 * 64
+
+// onHost is the route to the host device, whose routines in package lapack are slower than gonum's, and have none of its faults.
+var onHost = sync.OnceValues(func() (*Route, error) {
+	d, err := device.Open(device.Select(string(device.Host)))
+	if err != nil {
+		return nil, err
+	}
+	return NewRoute(d, Never, "", kernels.Float64), nil
+})
+
+// detour reports whether the host device did a call. If not, every input is as it was.
+func detour(work func(*Job, *device.Stream) error) bool {
+	r, err := onHost()
+	return err == nil && r.attempt(func(j *Job) error { return work(j, j.Stream()) })
+}
+
+// tried runs a call of gonum's, which reports whether its blocks were sound. If not, the inputs are put back.
+func tried(gonum func() (sound bool), inputs ...Matrix[float64]) (sound bool) {
+	for _, m := range inputs {
+		rows, cols := m.stored()
+		saved := make([]float64, 0, rows*cols)
+		for i := range rows {
+			saved = append(saved, m.Data[i*m.Stride:][:cols]...)
+		}
+		defer func() {
+			if !sound {
+				nativeLAPACK{}.Dlacpy(blas.All, rows, cols, saved, cols, m.Data, m.Stride)
+			}
+		}()
+	}
+	return gonum()
+}
+
+// normOf returns the Frobenius norm of a general matrix.
+func normOf(m Matrix[float64]) (norm float64) {
+	for i := 0; i < m.Rows && m.Cols > 0; i++ {
+		norm = math.Hypot(norm, native{}.Dnrm2(m.Cols, m.Data[i*m.Stride:], 1))
+	}
+	return norm
+}
+
+// hasNorm finds a wrong block where its reflectors are gone: it is not orthogonal, so it changes the norms of what it meets.
+// size is the longest side in the call. A false alarm only costs time.
+func hasNorm(m Matrix[float64], norm float64, size int) bool {
+	return math.Abs(normOf(m)-norm) <= float64(size)*0x1p-52*norm
+}
+
+func isOrthonormal(m Matrix[float64], size int) bool {
+	return hasNorm(m, math.Sqrt(float64(min(m.Rows, m.Cols))), size)
+}
 
 // tripsBlocks reports whether one of the k reflectors in v ends in more zeros than the one before, as columns of
 // dummy variables do. gonum's Dlarft may then join them into a wrong block. With the least workspace it is not called.
@@ -58,22 +121,12 @@ func elementOf(m Matrix[float64], i, j int) float64 {
 	return m.Data[i*m.Stride+j]
 }
 
-// factoriseOnHost has gonum start again, without blocks, if the reflectors turn out to trip them. Only a matrix with
-// a zero in its last row is copied for that.
+// factoriseOnHost has gonum start again, without blocks, if the reflectors turn out to trip them.
 func factoriseOnHost(a Matrix[float64], lwork int, gonum func(lwork int)) {
-	k, suspect := min(a.Rows, a.Cols), false
-	for j := 0; j < k && k > mostFoundSingly && !suspect; j++ {
-		suspect = elementOf(a, a.Rows-1, j) == 0
-	}
-	if !suspect {
+	k := min(a.Rows, a.Cols)
+	if k <= mostFoundSingly {
 		gonum(lwork)
-		return
-	}
-	rows, cols := a.stored()
-	saved := make([]float64, rows*cols)
-	nativeLAPACK{}.Dlacpy(blas.All, rows, cols, a.Data, a.Stride, saved, cols)
-	if gonum(lwork); tripsBlocks(a, k) {
-		nativeLAPACK{}.Dlacpy(blas.All, rows, cols, saved, cols, a.Data, a.Stride)
+	} else if !tried(func() bool { gonum(lwork); return !tripsBlocks(a, k) }, a) {
 		gonum(a.Cols)
 	}
 }

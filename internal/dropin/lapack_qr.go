@@ -1,6 +1,8 @@
 package dropin
 
 import (
+	"cmp"
+
 	"gonum.org/v1/gonum/blas"
 
 	"github.com/clnum/clnum/device"
@@ -99,19 +101,47 @@ func (l *solver) apply(s blas.Side, trans blas.Transpose, a Matrix[float64], tau
 
 func (l *solver) Dgels(trans blas.Transpose, m, n, nrhs int, a []float64, lda int, b []float64, ldb int, work []float64, lwork int) bool {
 	long, short, singular := max(m, n), min(m, n), false
-	// Of a transposed square, the device would leave in a the LQ factors where gonum promises QR's.
-	if max(long, nrhs) > l.qr.tiny && hasWork(work, lwork, short+max(short, nrhs)) && (m != n || trans == blas.NoTrans) {
-		rows, cols := transposedIf(trans, m, n)
-		matrix, sides := general(trans, rows, cols, a, lda), dense(long, nrhs, b, ldb)
-		if matrix.usable() && sides.usable() && l.qr.serves(leastSquaresCost(long, short, nrhs), func(j *Job, s *device.Stream) error {
-			err := cllapack.Gels(s, InOut(j, matrix), InOut(j, sides))
+	rows, cols := transposedIf(trans, m, n)
+	matrix, sides := general(trans, rows, cols, a, lda), dense(long, nrhs, b, ldb)
+	if hasWork(work, lwork, short+max(short, nrhs)) && matrix.usable() && sides.usable() {
+		solve := func(j *Job, s *device.Stream) error {
+			err := leastSquares(s, InOut(j, matrix), InOut(j, sides), m == n && trans != blas.NoTrans)
 			if singular = failed[*cllapack.SingularError](err); singular {
 				return nil
 			}
 			return err
-		}) {
+		}
+		inGonum := func() bool {
+			singular = !l.Implementation.Dgels(trans, m, n, nrhs, a, lda, b, ldb, work, lwork)
+			if m < n {
+				return !tripsBlocks(general(blas.Trans, n, m, a, lda), m)
+			}
+			return !tripsBlocks(dense(m, n, a, lda), n)
+		}
+		switch blocked := short > mostFoundSingly || short > mostAppliedSingly && lwork > blockWork; {
+		case max(long, nrhs) > l.qr.tiny && l.qr.serves(leastSquaresCost(long, short, nrhs), solve),
+			!allWithin(matrix, mostUnscaled) && allFinite(matrix) && detour(solve),
+			blocked && (tried(inGonum, matrix, sides) || detour(solve)):
 			lwork = query
 		}
 	}
 	return l.Implementation.Dgels(trans, m, n, nrhs, a, lda, b, ldb, work, lwork) && !singular
+}
+
+// leastSquares is [cllapack.Gels]. Of a transposed square, that leaves in a the LQ factors where gonum promises QR's.
+func leastSquares(s *device.Stream, a, b device.Array[float64], transposedSquare bool) error {
+	if !transposedSquare {
+		return cllapack.Gels(s, a, b)
+	}
+	n := a.Shape()[0]
+	spare, err := device.New[float64](s, n+1, n)
+	if err != nil {
+		return err
+	}
+	defer spare.Close()
+	copied, tau := spare.Slice(0, 0, n), spare.Index(0, n)
+	if err := cmp.Or(device.Copy(s, copied, a), cllapack.Geqrf(s, a.T(), tau)); err != nil {
+		return err
+	}
+	return cllapack.Gels(s, copied, b)
 }

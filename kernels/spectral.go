@@ -14,10 +14,14 @@ var Spectral = &Family{
 	},
 }
 
-// SpectralProgram returns the program of [Spectral], and the names of its kernels.
-func SpectralProgram(target Target, variant string, t Type, p Params) (Program, []string) {
+// SpectralProgram returns the program of [Spectral], and for each of its kernels the size of a work-group.
+func SpectralProgram(target Target, variant string, t Type, p Params) (Program, map[string]int) {
 	macros := p.macros()
 	macros["WIDTH"] = Pack(target, variant, t)
 	source := Source(t, macros, "blas/scale.cl", "blas/vector.cl", "lapack/householder.cl", "lapack/condense.cl", "lapack/secular.cl")
-	return Program{Name: Spectral.Name + "/" + variant, Source: source}, []string{"reflect", "advance", "solve", "reweigh", "measure", "combine", "multiply"}
+	items := map[string]int{}
+	for _, name := range []string{"reflect", "advance", "solve", "reweigh", "measure", "combine", "multiply"} {
+		items[name] = p["ITEMS"]
+	}
+	return Program{Name: Spectral.Name + "/" + variant, Source: source}, items
 }

@@ -93,7 +93,7 @@ func (w *worker[T]) condition(norm Norm, f factors, anorm float64) float64 {
 			by = f.transposed()
 		}
 		floats.Scale(scale, x)
-		w.keep(arrayOf[T](onDevice).Set(w.s, converted[T](x)))
+		send(w, onDevice, converted[T](x))
 		if !by.l.empty() {
 			w.trsm(Lower, by.diagL, 1, by.l, onDevice)
 		}

@@ -16,7 +16,7 @@ type SingularError struct {
 }
 
 func (e *SingularError) Error() string {
-	return fmt.Sprintf("matrix %d is singular: element %d of the triangle's diagonal is zero%s", e.Matrix, e.Index, andOthers(e.All))
+	return fmt.Sprintf("matrix %d is singular: element %d of the triangle's diagonal is zero%s", e.Matrix, e.Index, andOthers(len(e.All)))
 }
 
 // IndefiniteError reports a matrix that is not positive definite: its leading block of order Index+1 is not, or holds a NaN.
@@ -26,19 +26,49 @@ type IndefiniteError struct {
 }
 
 func (e *IndefiniteError) Error() string {
-	return fmt.Sprintf("matrix %d is not positive definite: pivot %d is not above zero%s", e.Matrix, e.Index, andOthers(e.All))
-}
-
-func andOthers(all []Failure) string {
-	if len(all) < 2 {
-		return ""
-	}
-	return fmt.Sprintf(" (%d matrices of the batch failed)", len(all))
+	return fmt.Sprintf("matrix %d is not positive definite: pivot %d is not above zero%s", e.Matrix, e.Index, andOthers(len(e.All)))
 }
 
 func singular(all []Failure) error { return &SingularError{all[0], all} }
 
 func indefinite(all []Failure) error { return &IndefiniteError{all[0], all} }
+
+// ConvergenceError reports a matrix that [Syev] or [Gesvd] cannot decompose. Its outputs are left as they were,
+// and the rest of its batch is still done.
+type ConvergenceError struct {
+	Matrix    int   // The first such matrix's number in the batch, counted in row-major order.
+	NonFinite bool  // That matrix holds a NaN or Inf. If not, gonum's iteration gave up, on the host device.
+	All       []int // The numbers of all such matrices, in order.
+}
+
+func (e *ConvergenceError) Error() string {
+	cause := "the iteration did not converge"
+	if e.NonFinite {
+		cause = "it holds a NaN or Inf"
+	}
+	return fmt.Sprintf("matrix %d cannot be decomposed: %s%s", e.Matrix, cause, andOthers(len(e.All)))
+}
+
+// The causes of a [ConvergenceError], which stand where other failures have an index.
+const (
+	nonFinite = iota
+	gaveUp
+)
+
+func unconverged(all []Failure) error {
+	e := &ConvergenceError{Matrix: all[0].Matrix, NonFinite: all[0].Index == nonFinite}
+	for _, f := range all {
+		e.All = append(e.All, f.Matrix)
+	}
+	return e
+}
+
+func andOthers(failed int) string {
+	if failed < 2 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d matrices of the batch failed)", failed)
+}
 
 // refusal puts a routine's name before its error.
 func refusal(routine string, err error) error {

@@ -23,8 +23,7 @@ func (w *worker[T]) withGonum(do func(i int, out blas64.General, in []blas64.Gen
 			return
 		}
 		if do(i, wide, inputs); copied {
-			values := converted[T](wide.Data)
-			w.keep(arrayOf[T](out.items(i, i+1)).Set(w.s, values))
+			send(w, out.items(i, i+1), converted[T](wide.Data))
 		}
 	}
 }
@@ -70,4 +69,9 @@ func withWork(run func(work []float64, lwork int)) {
 	run(size, -1)
 	work := make([]float64, max(int(size[0]), 1))
 	run(work, len(work))
+}
+
+// corner returns the block from row i and column j on, which is not empty.
+func corner(a blas64.General, i, j int) blas64.General {
+	return blas64.General{Rows: a.Rows - i, Cols: a.Cols - j, Stride: a.Stride, Data: a.Data[i*a.Stride+j:]}
 }

@@ -24,7 +24,7 @@ func (w *worker[T]) factorQROnHost(a, tau matrices) {
 			}
 		}
 	}, a)
-	w.keep(arrayOf[T](tau).Set(w.s, converted[T](all)))
+	send(w, tau, converted[T](all))
 }
 
 func (w *worker[T]) formQOnHost(a, tau matrices) {
@@ -71,9 +71,4 @@ func reflectWithGonum(trans Transpose, a blas64.General, tau []float64, c blas64
 	reference.Dlarft(gonumlapack.Forward, gonumlapack.ColumnWise, m, k, v, k, tau, t, k)
 	*last = kept
 	reference.Dlarfb(Left, trans, gonumlapack.Forward, gonumlapack.ColumnWise, m, c.Cols, k, v, k, t, k, c.Data, c.Stride, make([]float64, c.Cols*k), k)
-}
-
-// corner returns the block from row i and column j on, which is not empty.
-func corner(a blas64.General, i, j int) blas64.General {
-	return blas64.General{Rows: a.Rows - i, Cols: a.Cols - j, Stride: a.Stride, Data: a.Data[i*a.Stride+j:]}
 }

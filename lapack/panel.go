@@ -79,7 +79,7 @@ func checkChain[T Float](s *engine.Stream, su *suite) error {
 	for i := range m {
 		values = append(values, T(i+1), 1)
 	}
-	w.keep(arrayOf[T](a).Set(w.s, values))
+	send(w, a, values)
 	w.factorPanel(mail, "lu", a, pivots, 0)
 	got := fetch[int32](w, pivots)
 	// NVIDIA's driver tells only at a launch whether a kernel's registers allow its work-group.

@@ -47,7 +47,7 @@ func (w decomposer[T]) condense(a, taus matrices, symmetric bool) {
 	w.fill(line, a.transposed(), whole)
 	for step, used := 0, 0; !rest.empty() && w.err == nil; step++ {
 		tau := engine.Long(taus.from(step%sides, step/sides).offset)
-		w.start("reflect", used+1, engine.Long(rest.m), engine.Int(used), engine.In(line.buf), engine.Long(skip),
+		w.launchFrom(w.spectral, "reflect", used+1, engine.Long(rest.m), engine.Int(used), engine.In(line.buf), engine.Long(skip),
 			engine.Out(own.buf), engine.Long(own.offset), pitch, engine.Out(a.buf), engine.Value([2]int{rest.offset, rest.row}),
 			engine.Out(taus.buf), tau, engine.Out(dots.buf))
 		if rest = rest.from(0, 1); rest.empty() || w.err != nil {
@@ -61,7 +61,7 @@ func (w decomposer[T]) condense(a, taus matrices, symmetric bool) {
 			w.err = blas.Gemv(w.s, 1, arrayOf[T](rest.transposed()), u, 0, y)
 		}
 		span := w.spectral.params["span"]
-		w.start("advance", engine.CeilDiv(rest.n, span), engine.Long(rest.n), engine.Int(used), engine.Bool(symmetric), engine.Long(span),
+		w.launchFrom(w.spectral, "advance", engine.CeilDiv(rest.n, span), engine.Long(rest.n), engine.Int(used), engine.Bool(symmetric), engine.Long(span),
 			engine.Out(own.buf), engine.Long(own.offset), engine.Out(other.buf), engine.Long(other.offset), pitch,
 			engine.Out(a.buf), engine.Value([2]int{rest.offset, along}), engine.In(taus.buf), tau,
 			engine.In(dots.buf), engine.In(product.buf), engine.Out(line.buf))

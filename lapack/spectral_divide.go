@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -152,7 +151,7 @@ func (v *division[T]) solve(level []merge) {
 func (v *division[T]) forEachSlot(kernel string, more ...engine.Arg) {
 	on, n := &v.onDevice, len(v.pairs)
 	args := []engine.Arg{engine.Int(n), engine.Bool(v.squared), engine.In(on.slots.buf), engine.In(on.poles.buf), engine.Out(on.roots.buf)}
-	v.start(kernel, v.groupsFor(n), append(args, more...)...)
+	v.launchFrom(v.spectral, kernel, engine.CeilDiv(n, v.spectral.params["ITEMS"]), append(args, more...)...)
 }
 
 // combine builds the vectors of a level's blocks from those of their children.
@@ -182,7 +181,7 @@ func (v *division[T]) combine(level []merge) {
 func (v *division[T]) multiply(level []merge, children matrices) {
 	w, n := v.coefficients, len(v.pairs)
 	if width := level[len(level)-1].size(); width <= v.spectral.params["small"] {
-		v.start("multiply", v.groupsFor(n*width), engine.Int(n), engine.Int(width), engine.In(v.onDevice.rows.buf),
+		v.launchFrom(v.spectral, "multiply", engine.CeilDiv(n*width, v.spectral.params["ITEMS"]), engine.Int(n), engine.Int(width), engine.In(v.onDevice.rows.buf),
 			engine.In(w.buf), engine.Value([2]int{w.row, w.column}), engine.In(children.buf), engine.Out(v.next.buf), engine.Long(children.row))
 		return
 	}
@@ -191,12 +190,5 @@ func (v *division[T]) multiply(level []merge, children matrices) {
 			at, k := child[0], child[1]-child[0]
 			v.gemm(1, w.part(m.from, at, m.size(), k), children.part(at, at, k, k), 0, v.next.part(m.from, at, m.size(), k))
 		}
-	}
-}
-
-// send writes values to a in row-major order.
-func send[E device.Element, T Float](w *worker[T], a matrices, values []E) {
-	if w.err == nil {
-		w.err = arrayOf[E](a).Set(w.s, values)
 	}
 }

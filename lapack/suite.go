@@ -9,7 +9,7 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-// suite is the kernels of [kernels.Factor], built for one device and type.
+// suite is the kernels of one family, built for one device and type.
 type suite struct {
 	variant     string
 	params      kernels.Params
@@ -20,15 +20,21 @@ type suite struct {
 
 var errUnfit = errors.New("unfit")
 
+// programOf gives a variant's program, and the size of a work-group for each of its kernels.
+type programOf func(kernels.Target, string, kernels.Type, kernels.Params) (kernels.Program, map[string]int)
+
 // suiteFor returns the first variant that the device can run. One in plain OpenCL C must build.
-func suiteFor[T Float](d *engine.Device) (*suite, error) {
-	type key struct{ typ kernels.Type }
+func suiteFor[T Float](d *engine.Device, family *kernels.Family, program programOf) (*suite, error) {
+	type key struct {
+		family *kernels.Family
+		typ    kernels.Type
+	}
 	typ := kernels.TypeOf[T]()
-	return engine.Memo(d, key{typ}, func() (*suite, error) {
-		choices, err := d.Choices(kernels.Factor, typ)
+	return engine.Memo(d, key{family, typ}, func() (*suite, error) {
+		choices, err := d.Choices(family, typ)
 		for _, choice := range choices {
 			var su *suite
-			if su, err = buildSuite(d, typ, choice); err == nil && choice.Variant == kernels.Chained {
+			if su, err = buildSuite(d, typ, choice, program); err == nil && choice.Variant == kernels.Chained {
 				err = checkChain[T](d.Utility(), su)
 			}
 			switch {
@@ -46,8 +52,8 @@ func suiteFor[T Float](d *engine.Device) (*suite, error) {
 	})
 }
 
-func buildSuite(d *engine.Device, typ kernels.Type, choice kernels.Choice) (*suite, error) {
-	program, items := kernels.FactorProgram(d.Target, choice.Variant, typ, choice.Params)
+func buildSuite(d *engine.Device, typ kernels.Type, choice kernels.Choice, of programOf) (*suite, error) {
+	program, items := of(d.Target, choice.Variant, typ, choice.Params)
 	su := &suite{
 		variant: choice.Variant, params: choice.Params, units: d.ComputeUnits, pack: kernels.Pack(d.Target, choice.Variant, typ),
 		kernels: map[string]*engine.Kernel{}, items: items,
@@ -64,8 +70,25 @@ func buildSuite(d *engine.Device, typ kernels.Type, choice kernels.Choice) (*sui
 	return su, nil
 }
 
+// launch queues a kernel of [kernels.Factor].
 func (w *worker[T]) launch(kernel string, groups int, args ...engine.Arg) {
+	w.launchFrom(w.suite, kernel, groups, args...)
+}
+
+func (w *worker[T]) launchFrom(su *suite, kernel string, groups int, args ...engine.Arg) {
 	if w.err == nil {
-		w.err = w.stream().Launch(w.kernels[kernel], engine.Grid{Groups: groups, Size: w.items[kernel]}, args...)
+		w.err = w.stream().Launch(su.kernels[kernel], engine.Grid{Groups: groups, Size: su.items[kernel]}, args...)
 	}
+}
+
+// decomposer is a worker that also has the kernels of [kernels.Spectral]. It takes one matrix at a time.
+type decomposer[T Float] struct {
+	*worker[T]
+	spectral *suite
+}
+
+// decomposer reports whether the kernels could be built.
+func (w *worker[T]) decomposer() (decomposer[T], bool) {
+	su, err := suiteFor[T](w.stream().Device(), kernels.Spectral, kernels.SpectralProgram)
+	return decomposer[T]{w, su}, w.keep(err)
 }

@@ -137,6 +137,15 @@ func (r *rig[T]) middling() int {
 	return max(2*r.params["WIDE"], r.params["SIDE"], r.params["SMALL"]) + 7
 }
 
+// leastNormal returns T's least normal number. It skips the test on a device that takes all below that for zero.
+func (r *rig[T]) leastNormal() float64 {
+	least := math.Ldexp(r.u, -r.reach-4)
+	if must(lapack.Lange(r.s, lapack.MaxRowSum, r.place(mat.NewDense(1, 2, []float64{least / 4, least / 4})).Array)) == 0 {
+		r.Skip("the device flushes subnormal numbers to zero")
+	}
+	return least
+}
+
 func (r *rig[T]) describe(format string, args ...any) { r.about = fmt.Sprintf(format, args...) }
 
 // placed is a matrix or a vector on the device, among guard cells.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
+	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -36,15 +37,18 @@ func Orgqr[T Float](s *device.Stream, a, tau device.Array[T]) error {
 
 // Ormqr computes C = Q·C if side is Left, and C = C·Q if it is Right, with Qᵀ for Q if trans is Trans.
 // Q is the product of the k reflectors that tau and the first k columns of a hold, as [Geqrf] leaves them.
-// Only the elements below a's diagonal are read.
+// Only the elements below a's diagonal are read. A c with one axis is a column if side is Left, and else a row.
 func Ormqr[T Float](s *device.Stream, side Side, trans Transpose, a, tau, c device.Array[T]) error {
-	sizes := "mp"
+	product := rightSide("c", c, "mp")
 	if side == Right {
-		sizes = "pm"
+		if engine.Array[T](c).View().Rank == 1 {
+			c = c.Reshape(1, c.Len())
+		}
+		product = args.Out("c", c, "pm")
 	}
 	return call(s, routine{
 		name: "Ormqr", options: cmp.Or(args.Side(side), checkTrans(trans)),
-		operands: []args.Array{args.In("a", a, "mn"), args.In("tau", tau, "k"), rightSide("c", c, sizes)},
+		operands: []args.Array{args.In("a", a, "mn"), args.In("tau", tau, "k"), product},
 		rule: func(of []matrices) string {
 			if a, tau := of[0], of[1]; tau.n > min(a.m, a.n) {
 				return "tau must be no longer than the diagonal of a"

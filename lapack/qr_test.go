@@ -104,6 +104,23 @@ func testDegenerateQR[T lapack.Float](r *rig[T]) {
 	}
 }
 
+func TestGeqrfOfASubnormalColumn(t *testing.T) {
+	bothTypes(t, testSubnormalColumn, testSubnormalColumn)
+}
+
+// Its products with the columns after it, which are barely normal, underflow unless it is scaled all the way to 1.
+func testSubnormalColumn[T lapack.Float](r *rig[T]) {
+	least := r.leastNormal()
+	for _, m := range []int{5, r.tallSizes()[len(r.tallSizes())-1]} {
+		r.describe("%d rows", m)
+		a := rounded[T](mapped(gaussian(1, m, 4), func(_, j int, x float64) float64 { return x * least * []float64{16 * r.u, 256}[min(j, 1)] }))
+		factors, tau := r.geqrf(a)
+		rest := func(a *mat.Dense, rows int) *mat.Dense { return shifted(a.Slice(0, rows, 1, 4), r.reach) }
+		upper := triangleOf(lapack.Upper, lapack.NonUnit, factors, 0)
+		r.within("Q·R", product(gonumQ(factors, tau, 4), rest(upper, 4)), rest(a, m), float64(m), oneNorm(rest(a, m)))
+	}
+}
+
 // reflectors returns k of order m, with NaN wherever nothing may be read. One of them does nothing.
 func (r *rig[T]) reflectors(m, n, k int) (v *mat.Dense, tau []float64, onDevice placed[T]) {
 	v, tau = gonumQR(gaussian(uint64(m+k), m, n))
@@ -161,4 +178,16 @@ func testOrmqr[T lapack.Float](r *rig[T]) {
 			}
 		}
 	}
+}
+
+func TestOrmqrTakesAVectorOnEitherSide(t *testing.T) {
+	onVariants(t, unlessTwin(func(r *rig[float64]) {
+		v, tau, scalars := r.reflectors(5, 3, 3)
+		q, c := gonumQ(v, tau, 5), gaussian(1, 1, 5)
+		for side, want := range map[lapack.Side]mat.Matrix{lapack.Left: product(c, q.T()), lapack.Right: product(c, q)} {
+			x := r.guard(narrowed[float64](c), devtest.Layout{Gap: 1}, 5)
+			r.run(func() error { return lapack.Ormqr(r.s, side, lapack.NoTrans, r.place(v).Array, scalars.Array, x.Array) })
+			r.within("the product", x.dense(), want, 5, oneNorm(c))
+		}
+	}))
 }

@@ -39,10 +39,10 @@ INLINE vote vote_of(bool pivoting, __local const real *x, const real own[ROWS], 
   UNROLL for (int r = 1; r < ROWS; r++)
     if (fabs(x[r]) > fabs(most)) most = x[r], place = r, value = own[r];
   if (pivoting) return (vote){most, top + place, value};
-  const real unit = unit_of(most);
+  const real unit = exact_unit_of(most);
   real squares = 0, sum = 0;
   UNROLL for (int r = 0; r < ROWS; r++) {
-    const real y = x[r] * inverse_of_unit(unit);
+    const real y = in_units(x[r], unit);
     squares += y * y, sum += y * own[r];
   }
   return (vote){unit, AS_BITS(squares), sum};
@@ -97,14 +97,14 @@ INLINE void factorise(bool pivoting, __local board *b, PANEL_ARGS, __global int 
         pivot = p == j ? diagonal[j] : result.key;
       } else {
         h = reflector_of(diagonal[j], result.key, AS_REAL(result.extra));
-        weight = h.tau * (diagonal[c] + result.value * (result.key * h.shrink) * h.factor);
+        weight = h.tau * (diagonal[c] + result.value * (result.key * h.shrink * h.factor));
       }
       const long place = result_layout.x + number * result_layout.w + j * result_layout.z;
       if (group == 0 && item == 0 && pivoting) pivots[place] = first + p;
       if (group == 0 && item == 0 && !pivoting) tau[place] = h.tau;
     }
 
-    vote mine = no_vote(pivoting);
+    vote mine = NO_VOTE;
     for (long tile = (long)group * TILE; tile < m; tile += (long)groups * TILE) {
       const long top = tile + strip * ROWS, row = tile + item;
       const int rows = c < n ? clamp(m - top, 0L, (long)ROWS) : 0, done = clamp(step - top, 0L, (long)ROWS);

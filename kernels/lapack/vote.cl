@@ -13,11 +13,25 @@ typedef struct {
   real value;  // LU: that row's element c.              QR: Σ (x/unit)·(column c).
 } vote;
 
-INLINE vote no_vote(bool pivoting) { return (vote){pivoting ? 0 : LEAST_UNIT, 0, 0}; }
+// A vote's unit may be subnormal, or else the products of a subnormal x would underflow. RAISE makes such a number normal.
+#if DOUBLE
+#define RAISE 0x1p52
+#else
+#define RAISE 0x1p23f
+#endif
+
+INLINE real exact_unit_of(real x) { return fabs(x) < LEAST_UNIT ? unit_of(x * RAISE) * (1 / RAISE) : unit_of(x); }
+
+INLINE real in_units(real x, real unit) {
+  const real raise = unit < LEAST_UNIT ? RAISE : 1;
+  return x * raise * inverse_of_unit(unit * raise);
+}
+
+#define NO_VOTE ((vote){0, 0, 0})
 
 INLINE vote merge(bool pivoting, vote u, vote v) {
   if (pivoting) return fabs(v.key) > fabs(u.key) || fabs(v.key) == fabs(u.key) && v.extra < u.extra ? v : u;
-  const real unit = u.key > v.key ? u.key : v.key, for_u = u.key * inverse_of_unit(unit), for_v = v.key * inverse_of_unit(unit);
+  const real unit = u.key > v.key ? u.key : v.key, for_u = in_units(u.key, unit), for_v = in_units(v.key, unit);
   return (vote){unit, AS_BITS(AS_REAL(u.extra) * for_u * for_u + AS_REAL(v.extra) * for_v * for_v), u.value * for_u + v.value * for_v};
 }
 
@@ -52,7 +66,7 @@ INLINE void send(mailbox box, uint tag, int c, vote v) {
 // Merges the votes of every `step`th group from `from`, and gets the diagonal row's element c. The wait is bounded, so that a
 // fault does not hang the device. Once `patience` has run out, the element is NaN.
 INLINE vote receive(bool pivoting, mailbox boxes, int groups, int from, int step, uint tag, int c, real *diagonal, int *patience) {
-  vote all = no_vote(pivoting);
+  vote all = NO_VOTE;
   for (; from < groups; from += AHEAD * step) {
     vote got[AHEAD];
     bool arrived;
@@ -60,7 +74,7 @@ INLINE vote receive(bool pivoting, mailbox boxes, int groups, int from, int step
       arrived = true;
       *diagonal = peek(boxes + groups * BOX, c, tag, &arrived);
       UNROLL for (int k = 0; k < AHEAD; k++) {
-        got[k] = no_vote(pivoting);
+        got[k] = NO_VOTE;
         if (from + k * step >= groups) continue;
         mailbox box = boxes + (from + k * step) * BOX;
         got[k] = (vote){peek(box, WIDE, tag, &arrived), AS_BITS(peek(box, WIDE + 1, tag, &arrived)), peek(box, c, tag, &arrived)};
@@ -71,7 +85,7 @@ INLINE vote receive(bool pivoting, mailbox boxes, int groups, int from, int step
       __asm__ volatile("trap;");
 #endif
       *diagonal = NAN;
-      return no_vote(pivoting);
+      return NO_VOTE;
     }
     UNROLL for (int k = 0; k < AHEAD; k++) all = merge(pivoting, all, got[k]);
   }

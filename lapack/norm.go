@@ -47,9 +47,9 @@ func (w *worker[T]) norm(norm Norm, a matrices, p pattern) float64 {
 	case a.empty():
 		return 0
 	case norm == MaxRowSum:
-		return slices.Max(w.reduceRows(sumOfMagnitudes, a, p, 1))
+		return w.largestRowSum(a, p)
 	case norm == MaxColumnSum:
-		return slices.Max(w.reduceRows(sumOfMagnitudes, a.transposed(), p.transposed(), 1))
+		return w.largestRowSum(a.transposed(), p.transposed())
 	}
 	largest := w.largest(a, p)[0]
 	if norm == MaxAbs || largest == 0 || !finite(largest) {
@@ -63,6 +63,16 @@ func (w *worker[T]) norm(norm Norm, a matrices, p pattern) float64 {
 		sum += squares
 	}
 	return math.Ldexp(math.Sqrt(sum), e)
+}
+
+// largestRowSum sums again with a scaling if a slice has overflowed, since float64 may have room for what T has not.
+func (w *worker[T]) largestRowSum(a matrices, p pattern) float64 {
+	sum := slices.Max(w.reduceRows(sumOfMagnitudes, a, p, 1))
+	if math.IsInf(sum, 0) {
+		const room = 2 * slice
+		return room * slices.Max(w.reduceRows(sumOfMagnitudes, a, p, 1.0/room))
+	}
+	return sum
 }
 
 // largest returns the largest magnitude in each matrix.
@@ -90,9 +100,11 @@ func fewerRows(a matrices, p pattern) (matrices, pattern) {
 	return a, p
 }
 
+// slice is the most elements that the device reduces to one.
+const slice = 256
+
 // reduceRows waits for one number for each row of each matrix. The device reduces short slices, and the host joins them in float64.
 func (w *worker[T]) reduceRows(op reduction, a matrices, p pattern, scale T) []float64 {
-	const slice = 256
 	parts := w.scratch(kernels.TypeOf[T](), a.count, engine.CeilDiv(a.n, slice), a.m)
 	defer parts.release()
 	items := parts.count * parts.m * engine.CeilDiv(a.m, w.params["LINES"])

@@ -76,3 +76,12 @@ func testOddNorms[T lapack.Float](r *rig[T]) {
 		})
 	}
 }
+
+func TestNormsBeyondFloat32(t *testing.T) {
+	onVariants(t, unlessTwin(func(r *rig[float32]) {
+		a := mapped(identity(4, 4), func(_, _ int, _ float64) float64 { return -math.MaxFloat32 })
+		r.eachNorm(a, func(norm lapack.Norm, of mat.Matrix, got float64) {
+			require.InEpsilon(r, gonumNorm(norm, of), got, 8*r.u, "norm %c", norm)
+		})
+	}))
+}

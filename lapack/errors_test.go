@@ -40,6 +40,7 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 			{lapack.Getrf(s, a.Broadcast(2, 3, 3), pivots.Broadcast(2, 3)), "an output cannot be a broadcast view"},
 			{lapack.Gesv(s, a, pivots, b.T()), "b is [2 3]: they must be n×n, n and n×k"},
 			{lapack.Gesv(s, a, pivots, a.Index(1, 0)), "a: it shares elements with b"},
+			{lapack.Gesv(s, a.Broadcast(1, 3, 3), pivots.Broadcast(1, 3), b), "a must have the same batch axes as b"},
 			{lapack.Getrs(s, 'x', a, pivots, b), `trans: 'x' is not NoTrans or Trans`},
 			{lapack.Getrs(s, lapack.Trans, a, devtest.Upload(r, s, []int32{0, 3, 2}), b), "pivots: element 1 is 3, and must be from 0 to 2"},
 			{lapack.Getri(s, a, devtest.Upload(r, s, []int32{0, 1, -1})), "pivots: element 2 is -1"},

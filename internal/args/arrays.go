@@ -82,6 +82,9 @@ func broadcast(operands []Array) error {
 			continue
 		}
 		if op.Written {
+			if op.Axes > 0 {
+				return Mismatch(operands, op.Name+" must have the same batch axes as "+last.Name)
+			}
 			return Mismatch(operands, "they must have the same shape")
 		}
 		if rank > engine.MaxRank {

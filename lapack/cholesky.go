@@ -97,12 +97,9 @@ func (w *worker[T]) factorTrapezoid(l matrices) {
 }
 
 func (w *worker[T]) solveCholesky(l, b matrices) {
-	switch {
-	case w.onHost():
-		w.solveCholeskyOnHost(l, b)
-	case w.isSmall(l, b):
+	if w.isSmall(l, b) {
 		w.small(taskSolveCholesky, l.transposed(), matrices{}, b)
-	default:
+	} else {
 		w.solveFactors(l, NonUnit, l.transposed(), NonUnit, b)
 	}
 }

@@ -12,9 +12,10 @@
 // A call that is refused returns an error that names the argument and the
 // cause, and leaves its outputs as they were. One that runs out of device memory
 // may leave them partly written. A matrix that turns out singular or indefinite
-// gives a [*SingularError] or an [*IndefiniteError], and the rest of its batch is
-// still done. A routine that can return one of these, or a number, waits for the
-// device. Others return once their work is queued.
+// gives a [*SingularError] or an [*IndefiniteError], and one that cannot be
+// decomposed a [*ConvergenceError]. The rest of its batch is still done. A routine
+// that can return one of these, or a number, waits for the device, and so does
+// [Getrs]. Others return once their work is queued.
 //
 // A batch of small matrices takes one launch in [Getrf], [Getrs], [Gesv],
 // [Potrf], [Potrs], [Posv] and [Trtrs]. Small means at most 48 rows, columns and
@@ -22,8 +23,8 @@
 //
 // NaN and Inf spread through the factorisations and solves as arithmetic has
 // it, and never make one run longer. The same call on the same device gives the
-// same bits every time. The host device factorises with gonum, in float64 for
-// both types.
+// same bits every time. The host device factorises, inverts and decomposes with
+// gonum, in float64 for both types.
 package lapack
 
 // Float is the set of element types.

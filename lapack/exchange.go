@@ -15,9 +15,13 @@ func forwards(n int) exchanges { return exchanges{count: n, step: 1} }
 
 func backwards(n int) exchanges { return exchanges{first: n - 1, count: n, step: -1} }
 
-// exchange swaps rows k and pivots[k] of A, for each k in turn.
+// exchange swaps rows k and pivots[k] of A, for each k in turn. The host takes only [forwards] and [backwards].
 func (w *worker[T]) exchange(a, pivots matrices, e exchanges) {
 	if a.empty() {
+		return
+	}
+	if w.onHost() {
+		w.exchangeOnHost(a, pivots, e.step)
 		return
 	}
 	gap, each := 0, w.params["WIDE"]

@@ -12,8 +12,9 @@ import (
 // b has max(m, n) rows. B is its first m, and X replaces its first n. If m > n, the norm of the rest of a column is
 // that of its residual. a is overwritten with its QR or LQ factors, scaled if its elements are near the ends of T's range.
 //
-// An A of all zeros gives an X of zeros. If any other has a zero on the diagonal of its triangular factor, b is left
-// as it was, and the error is a [*SingularError]. Rounding usually hides a lack of rank, and [Trcon] reveals it.
+// An A of all zeros gives an X of zeros, and leaves the rest of b as it was. If any other has a zero on the diagonal of
+// its triangular factor, all of b is left as it was, and the error is a [*SingularError]. Rounding usually hides a lack
+// of rank, and [Trcon] reveals it.
 func Gels[T Float](s *device.Stream, a, b device.Array[T]) error {
 	return call(s, routine{
 		name: "Gels", operands: []args.Array{args.Out("a", a, "mn"), rightSide("b", b, "pk")}, failure: singular,
@@ -58,11 +59,11 @@ func (w *worker[T]) leastSquares(a, b matrices) {
 func (w *worker[T]) solveByQR(wide bool, qr, tau, b matrices) {
 	r, top := qr.rows(0, qr.n), b.rows(0, qr.n)
 	if wide {
-		w.solveTriangle(Lower, NonUnit, r.transposed(), top)
+		w.trsm(Lower, NonUnit, 1, r.transposed(), top)
 		w.scale(0, b.from(qr.n, 0))
 		w.applyQ(false, qr, tau, b)
 		return
 	}
 	w.applyQ(true, qr, tau, b)
-	w.solveTriangle(Upper, NonUnit, r, top)
+	w.trsm(Upper, NonUnit, 1, r, top)
 }

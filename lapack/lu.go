@@ -130,8 +130,6 @@ func (w *worker[T]) factorColumns(mail *mailboxes, a, pivots matrices, from, to 
 
 func (w *worker[T]) solveLU(trans Transpose, a, pivots, b matrices) {
 	switch {
-	case w.onHost():
-		w.solveLUOnHost(trans, a, pivots, b)
 	case w.isSmall(a, b) && trans == NoTrans:
 		w.small(taskSolveLU, a, pivots, b)
 	case w.isSmall(a, b):

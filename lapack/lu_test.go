@@ -119,6 +119,28 @@ func testTies[T lapack.Float](r *rig[T]) {
 	}
 }
 
+func TestSubnormalPivots(t *testing.T) { unchained(t, testSubnormalPivots, testSubnormalPivots) }
+
+// A = L·U, with ½ below L's diagonal and 2·unit in all of U's triangle, so every step is exact. unit has no finite inverse.
+func testSubnormalPivots[T lapack.Float](r *rig[T]) {
+	unit := r.leastNormal() / 4096
+	for _, n := range []int{3, r.params["SMALL"] + 1} {
+		r.describe("order %d", n)
+		want := mapped(identity(n, n), func(i, j int, _ float64) float64 { return []float64{2 * unit, 0.5}[min(max(i-j, 0), 1)] })
+		u := triangleOf(lapack.Upper, lapack.NonUnit, want, 0)
+		a := product(triangleOf(lapack.Lower, lapack.Unit, want, 0), u)
+		x := mapped(gaussian(1, n, 2), func(_, _ int, x float64) float64 { return math.Round(x) })
+		factors, pivots, b, bt, bu := r.place(a), r.pivots(n), r.place(product(a, x)), r.place(product(a.T(), x)), r.place(product(u, x))
+		r.run(func() error { return lapack.Gesv(r.s, factors.Array, pivots, b.Array) })
+		r.run(func() error { return lapack.Getrs(r.s, lapack.Trans, factors.Array, pivots, bt.Array) })
+		r.run(func() error { return lapack.Trtrs(r.s, lapack.Upper, lapack.NonUnit, factors.Array, bu.Array) })
+		r.same("the factors", want, factors.dense())
+		for _, got := range []placed[T]{b, bt, bu} {
+			r.same("X", x, got.dense())
+		}
+	}
+}
+
 // eachSquare calls test with the first kind at the edges of the named blocks, and with each kind of full rank at two sizes.
 func (r *rig[T]) eachSquare(kinds []kind, names []string, test func(a *mat.Dense)) {
 	try := func(k kind, n int) {

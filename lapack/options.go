@@ -51,10 +51,3 @@ func checkNorm(norm Norm) error {
 func checkSumNorm(norm Norm) error {
 	return args.Option("norm", byte(norm), norm == MaxColumnSum || norm == MaxRowSum, "MaxColumnSum or MaxRowSum")
 }
-
-func flipped(uplo Uplo) Uplo {
-	if uplo == Upper {
-		return Lower
-	}
-	return Upper
-}

@@ -2,7 +2,6 @@ package lapack
 
 import gonumlapack "gonum.org/v1/gonum/lapack"
 
-
 // gonum's Dlarft is wrong for a forward block whose second reflector has more trailing zeros than its first and a later
 // one. Dgesvd builds such blocks, and so does Dsyev from a lower triangle. The routines here keep clear of them.
 

@@ -20,7 +20,7 @@ func Trtrs[T Float](s *device.Stream, uplo Uplo, diag Diag, a, b device.Array[T]
 			w.report(w.small(taskOfTriangle(uplo, diag), a, matrices{}, b), nil)
 			return
 		}
-		w.report(w.checkTriangle(diag, a), func(from, to int) { w.solveTriangle(uplo, diag, a.items(from, to), b.items(from, to)) })
+		w.report(w.checkTriangle(diag, a), func(from, to int) { w.trsm(uplo, diag, 1, a.items(from, to), b.items(from, to)) })
 	})
 }
 
@@ -42,18 +42,10 @@ func (w *worker[T]) checkTriangle(diag Diag, a matrices) outcome {
 	return w.firstZeros(a)
 }
 
-func (w *worker[T]) solveTriangle(uplo Uplo, diag Diag, a, b matrices) {
-	if w.onHost() {
-		w.solveTriangleOnHost(uplo, diag, a, b)
-	} else {
-		w.trsm(uplo, diag, 1, a, b)
-	}
-}
-
 // solveFactors computes B = U⁻¹·L⁻¹·B.
 func (w *worker[T]) solveFactors(l matrices, diagL Diag, u matrices, diagU Diag, b matrices) {
-	w.solveTriangle(Lower, diagL, l, b)
-	w.solveTriangle(Upper, diagU, u, b)
+	w.trsm(Lower, diagL, 1, l, b)
+	w.trsm(Upper, diagU, 1, u, b)
 }
 
 // invertLower solves with both blocks of the diagonal before it inverts them, which is more accurate than products with their inverses.

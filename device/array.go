@@ -1,6 +1,7 @@
 package device
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -31,7 +32,9 @@ func adopt[T Element](call string, v engine.View, err error) (Array[T], error) {
 
 // New returns a row-major array of zeros. With no shape it has one element.
 func New[T Element](s *Stream, shape ...int) (Array[T], error) {
+	defer s.begin("New")()
 	v, err := s.engine().Zeros(kernels.TypeOf[T](), shape...)
+	s.engine().Count(v.Len()*kernels.TypeOf[T]().Size(), 0)
 	return adopt[T]("New", v, err)
 }
 
@@ -40,6 +43,8 @@ func Upload[T Element](s *Stream, values []T, shape ...int) (Array[T], error) {
 	if len(shape) == 0 {
 		shape = []int{len(values)}
 	}
+	defer s.begin("Upload")()
+	s.engine().Count(len(engine.Bytes(values)), 0)
 	v, err := s.engine().Upload(kernels.TypeOf[T](), engine.Flat(values), shape...)
 	return adopt[T]("Upload", v, err)
 }
@@ -47,17 +52,29 @@ func Upload[T Element](s *Stream, values []T, shape ...int) (Array[T], error) {
 // Set copies values, in row-major order, to the elements of a. The caller may
 // change values as soon as Set returns.
 func (a Array[T]) Set(s *Stream, values []T) error {
+	defer s.begin("Set", a.view())()
 	return from("Set", s.engine().Write(a.view(), engine.Flat(values)))
 }
 
 // Download waits for a, and copies its elements in row-major order to out,
 // whose length must be a.Len().
 func (a Array[T]) Download(s *Stream, out []T) error {
+	defer s.begin("Download", a.view())()
 	return from("Download", s.engine().Read(engine.Flat(out), a.view()))
+}
+
+// DownloadContext is [Array.Download], but returns the context's cause, with out untouched, if that ends before a is ready.
+// Once the copy has begun it is completed.
+func (a Array[T]) DownloadContext(ctx context.Context, s *Stream, out []T) error {
+	if err := s.engine().Ready(ctx, a.view()); err != nil {
+		return from("DownloadContext", err)
+	}
+	return a.Download(s, out)
 }
 
 // Copy copies src to dst, which have the same shape. They may overlap.
 func Copy[T Element](s *Stream, dst, src Array[T]) error {
+	defer s.begin("Copy", dst.view(), src.view())()
 	err := s.engine().Copy(dst.view(), src.view())
 	if err == nil {
 		err = s.engine().Submit("copy")
@@ -71,6 +88,7 @@ func (a Array[T]) Clone(s *Stream) (Array[T], error) {
 	if err := s.engine().Check(engine.Operand{Name: "array", View: &v}); err != nil {
 		return Array[T]{}, from("Clone", err)
 	}
+	defer s.begin("Clone", v, v)()
 	clone, err := s.engine().Clone(v)
 	if err == nil {
 		err = s.engine().Submit("copy")
@@ -105,6 +123,9 @@ func (a Array[T]) Strides() []int {
 	v := a.view()
 	return slices.Clone(v.Strides[:v.Rank])
 }
+
+// Offset returns the place of the first element in the buffer, counted in elements.
+func (a Array[T]) Offset() int { return a.view().Offset }
 
 // Len returns the number of elements, which is 0 if a.Err() is not nil.
 func (a Array[T]) Len() int {

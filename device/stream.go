@@ -1,6 +1,7 @@
 package device
 
 import (
+	"context"
 	"time"
 
 	"github.com/clnum/clnum/internal/engine"
@@ -12,11 +13,21 @@ type Stream engine.Stream
 
 func (s *Stream) engine() *engine.Stream { return (*engine.Stream)(s) }
 
+// begin names a call for the profiler.
+func (s *Stream) begin(call string, views ...engine.View) (end func()) {
+	return s.engine().Begin("device", call, views...)
+}
+
 // Device returns the device of s.
 func (s *Stream) Device() *Device { return (*Device)(s.engine().Device().Handle()) }
 
 // Sync waits for the work queued so far.
 func (s *Stream) Sync() error { return from("Sync", s.engine().Sync()) }
+
+// SyncContext is [Stream.Sync], but returns the context's cause if that ends first. The work goes on, and s stays usable.
+func (s *Stream) SyncContext(ctx context.Context) error {
+	return from("SyncContext", s.engine().SyncContext(ctx))
+}
 
 // Close waits for the stream's work and ends it. Its arrays stay open.
 func (s *Stream) Close() error { return from("Close", s.engine().Close()) }
@@ -38,6 +49,11 @@ func (e *Event) engine() *engine.Event { return (*engine.Event)(e) }
 
 // Wait blocks until the work before e has ended.
 func (e *Event) Wait() error { return from("Wait", e.engine().Wait()) }
+
+// WaitContext is to [Event.Wait] as [Stream.SyncContext] is to Sync.
+func (e *Event) WaitContext(ctx context.Context) error {
+	return from("WaitContext", e.engine().WaitContext(ctx))
+}
 
 // Since waits for both events, and returns the time from start to e on the device's clock.
 func (e *Event) Since(start *Event) (time.Duration, error) {

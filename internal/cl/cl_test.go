@@ -105,7 +105,7 @@ func TestGoMemoryCrossesToTheDriver(t *testing.T) {
 		compiled, err := c.Compile((source + " not OpenCL C")[:len(source)], "")
 		require.NoError(t, err)
 		defer compiled.Release()
-		binary, err := compiled.Binary()
+		binary, err := compiled.Binary(d)
 		require.NoError(t, err)
 		loaded, err := c.Load(binary, "")
 		require.NoError(t, err)
@@ -120,7 +120,7 @@ func TestGoMemoryCrossesToTheDriver(t *testing.T) {
 		require.NoError(t, err)
 		defer m.Release()
 		require.NoError(t, k.SetArg(0, engine.Bytes([]uint64{uint64(m)})))
-		require.NoError(t, q.Launch(k, [3]int{4, 1, 1}, 1))
+		require.NoError(t, q.Launch(k, cl.Range{Axes: 1, Items: [3]int{4}}, nil))
 
 		var pinner runtime.Pinner
 		defer pinner.Unpin()

@@ -10,11 +10,10 @@ import (
 )
 
 var (
-	getPlatformIDs   = declare("clGetPlatformIDs", Version12)
-	getPlatformInfo  = declare("clGetPlatformInfo", Version12)
-	getDeviceIDs     = declare("clGetDeviceIDs", Version12)
-	getDeviceInfo    = declare("clGetDeviceInfo", Version12)
-	createSubDevices = declare("clCreateSubDevices", Version12)
+	getPlatformIDs  = declare("clGetPlatformIDs", Version12)
+	getPlatformInfo = declare("clGetPlatformInfo", Version12)
+	getDeviceIDs    = declare("clGetDeviceIDs", Version12)
+	getDeviceInfo   = declare("clGetDeviceInfo", Version12)
 )
 
 // Version is an OpenCL version: 100 times the major plus 10 times the minor.
@@ -89,19 +88,15 @@ func handles(get func(n uintptr, ids *uintptr, count *uint32) error) ([]uintptr,
 }
 
 func platformDevices(platform uintptr) (devices []Device, problems []error) {
-	const (
-		platformVersion, platformName = 0x0901, 0x0902
-		cpuGPUOrAccelerator           = 2 | 4 | 8
-	)
-	name, nameErr := text(getPlatformInfo.query(platform, platformName))
-	version, versionErr := text(getPlatformInfo.query(platform, platformVersion))
+	const cpuGPUOrAccelerator = 2 | 4 | 8
+	name, version, platformErr := describePlatform(platform)
 	ids, err := handles(func(n uintptr, ids *uintptr, count *uint32) error {
 		return getDeviceIDs.call(platform, cpuGPUOrAccelerator, n, uintptr(unsafe.Pointer(ids)), uintptr(unsafe.Pointer(count)))
 	})
 	if errors.Is(err, DeviceNotFound) || err == nil && len(ids) == 0 {
 		return nil, []error{fmt.Errorf("the driver %q found no device", name)}
 	}
-	if err := errors.Join(nameErr, versionErr, err); err != nil {
+	if err := errors.Join(platformErr, err); err != nil {
 		return nil, []error{fmt.Errorf("the driver %q: %w", name, err)}
 	}
 	for _, id := range ids {
@@ -113,6 +108,13 @@ func platformDevices(platform uintptr) (devices []Device, problems []error) {
 		devices = append(devices, d)
 	}
 	return devices, problems
+}
+
+func describePlatform(platform uintptr) (name, version string, err error) {
+	const platformVersion, platformName = 0x0901, 0x0902
+	name, nameErr := text(getPlatformInfo.query(platform, platformName))
+	version, err = text(getPlatformInfo.query(platform, platformVersion))
+	return name, version, errors.Join(nameErr, err)
 }
 
 // Parameters of clGetDeviceInfo.
@@ -133,9 +135,11 @@ const (
 	deviceProfile      = 0x102E
 	deviceVersion      = 0x102F
 	deviceExtensions   = 0x1030
+	devicePlatform     = 0x1031
 	deviceUnified      = 0x1035
 	deviceFloatLanes   = 0x103A
 	devicePartitions   = 0x1044
+	deviceDomains      = 0x1045
 	deviceNVIDIAMajor  = 0x4000
 	deviceNVIDIAMinor  = 0x4001
 )
@@ -203,46 +207,4 @@ func (d Device) supports(v Version) error {
 		return fmt.Errorf("it has OpenCL %v, and %v is needed", d.Version, v)
 	}
 	return nil
-}
-
-type partitionKey struct {
-	parent uintptr
-	units  int
-}
-
-// partitions holds sub-devices for the life of the process, as the driver
-// holds whole ones: PoCL frees a released sub-device that its workers still use.
-var partitions = struct {
-	sync.Mutex
-	made map[partitionKey]Device
-}{made: map[partitionKey]Device{}}
-
-// Partition returns a sub-device of d with the given number of compute units.
-func (d Device) Partition(units int) (Device, error) {
-	const byCounts = 0x1087
-	if err := d.supports(createSubDevices.since); err != nil {
-		return Device{}, err
-	}
-	partitions.Lock()
-	defer partitions.Unlock()
-	key := partitionKey{d.id, units}
-	if sub, ok := partitions.made[key]; ok {
-		return sub, nil
-	}
-	ways, err := list[uintptr](getDeviceInfo.query(d.id, devicePartitions))
-	if err != nil {
-		return Device{}, err
-	}
-	if !slices.Contains(ways, byCounts) {
-		return Device{}, errors.New("its driver cannot divide it")
-	}
-	defer holdSignals()()
-	sub := d
-	sub.ComputeUnits = units
-	properties := [...]uintptr{byCounts, uintptr(units), 0, 0}
-	if err := createSubDevices.call(d.id, uintptr(unsafe.Pointer(&properties)), 1, uintptr(unsafe.Pointer(&sub.id)), 0); err != nil {
-		return Device{}, err
-	}
-	partitions.made[key] = sub
-	return sub, nil
 }

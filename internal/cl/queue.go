@@ -1,6 +1,8 @@
 package cl
 
 import (
+	"fmt"
+	"runtime"
 	"time"
 	"unsafe"
 )
@@ -21,10 +23,12 @@ var (
 	enqueueUnmap     = declare("clEnqueueUnmapMemObject", Version12)
 	waitForEvents    = declare("clWaitForEvents", Version12)
 	getEventTimes    = declare("clGetEventProfilingInfo", Version12)
+	getEventInfo     = declare("clGetEventInfo", Version12)
+	retainEvent      = declare("clRetainEvent", Version12)
 	releaseEvent     = declare("clReleaseEvent", Version12)
 )
 
-// Queue is an in-order command queue.
+// Queue is an in-order command queue. A method that takes done, if that is not nil, leaves its command's event there.
 type Queue uintptr
 
 // Release gives the queue back.
@@ -51,17 +55,34 @@ func (q Queue) Await(e Event) error {
 	return enqueueBarrier.call(uintptr(q), 1, uintptr(unsafe.Pointer(&e)), 0)
 }
 
+// command queues a command whose arguments are values, an empty wait list and an event.
+func (f *function) command(done *Event, values ...uintptr) error {
+	var args [9]uintptr
+	n := copy(args[:], values) + 3
+	if done == nil {
+		return f.callOn(args[:n]...)
+	}
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	e := new(uintptr)
+	pinner.Pin(e)
+	args[n-1] = uintptr(unsafe.Pointer(e))
+	err := f.callOn(args[:n]...)
+	*done, err = made[Event](*e, err)
+	return err
+}
+
 var pattern [16]byte // Zeros, at an address that never moves.
 
 // Zero clears the start of m: bytes rounded up to 16, which m must hold.
-func (q Queue) Zero(m Mem, bytes int) error {
+func (q Queue) Zero(m Mem, bytes int, done *Event) error {
 	size := (bytes + len(pattern) - 1) &^ (len(pattern) - 1)
-	return enqueueFill.callOn(uintptr(q), uintptr(m), uintptr(unsafe.Pointer(&pattern)), uintptr(len(pattern)), 0, uintptr(size), 0, 0, 0)
+	return enqueueFill.command(done, uintptr(q), uintptr(m), uintptr(unsafe.Pointer(&pattern)), uintptr(len(pattern)), 0, uintptr(size))
 }
 
 // Copy copies bytes between ranges that do not overlap.
-func (q Queue) Copy(dst Mem, dstOffset int, src Mem, srcOffset, bytes int) error {
-	return enqueueCopy.callOn(uintptr(q), uintptr(src), uintptr(dst), uintptr(srcOffset), uintptr(dstOffset), uintptr(bytes), 0, 0, 0)
+func (q Queue) Copy(dst Mem, dstOffset int, src Mem, srcOffset, bytes int, done *Event) error {
+	return enqueueCopy.command(done, uintptr(q), uintptr(src), uintptr(dst), uintptr(srcOffset), uintptr(dstOffset), uintptr(bytes))
 }
 
 // Direction says which way a transfer goes.
@@ -104,15 +125,21 @@ func (q Queue) Transfer(dir Direction, m Mem, offset int, r Rows) (Event, error)
 	return made[Event](e, err)
 }
 
-// Map waits for the queue and returns the start of m as host memory.
-func (q Queue) Map(m Mem, bytes int) ([]byte, error) {
-	const blocking, readWrite = 1, 3
-	address, err := enqueueMap.value(uintptr(q), uintptr(m), blocking, readWrite, 0, uintptr(bytes), 0, 0, 0)
+// Map queues the mapping of the start of m, which is host memory once the event completes.
+func (q Queue) Map(m Mem, bytes int, write bool) ([]byte, Event, error) {
+	const readOnly, readWrite = 1, 3
+	flags := uintptr(readOnly)
+	if write {
+		flags = readWrite
+	}
+	var e uintptr
+	address, err := enqueueMap.value(uintptr(q), uintptr(m), 0, flags, 0, uintptr(bytes), 0, 0, uintptr(unsafe.Pointer(&e)))
+	done, err := made[Event](e, err)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	// The address is C memory, which Go neither moves nor frees.
-	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), bytes), nil
+	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), bytes), done, nil
 }
 
 // Unmap queues the end of a mapping.
@@ -129,11 +156,32 @@ func (e Event) Wait() error {
 	return waitForEvents.call(1, uintptr(unsafe.Pointer(&e)))
 }
 
-// End returns the device's clock when the command, which must be complete, ended.
-func (e Event) End() (time.Duration, error) {
-	const commandEnd = 0x1283
-	ns, err := scalar[uint64](getEventTimes.query(uintptr(e), commandEnd))
+// Ended reports whether the command, whose queue has been flushed, is over. One that failed gives an error.
+func (e Event) Ended() (bool, error) {
+	const executionStatus = 0x11D3
+	status, err := scalar[Status](getEventInfo.query(uintptr(e), executionStatus))
+	if err == nil && status < Success {
+		err = fmt.Errorf("a queued command failed: %w", status)
+	}
+	return err != nil || status == Success, err
+}
+
+// Start returns the device's clock when the command, which must be complete, started.
+func (e Event) Start() (time.Duration, error) { return e.clock(0x1282) }
+
+// End is [Event.Start] for the command's end.
+func (e Event) End() (time.Duration, error) { return e.clock(0x1283) }
+
+func (e Event) clock(param uintptr) (time.Duration, error) {
+	ns, err := scalar[uint64](getEventTimes.query(uintptr(e), param))
 	return time.Duration(ns), err
+}
+
+// Share leaves another reference to e in done, unless that is nil. If the driver refuses, it leaves 0.
+func (e Event) Share(done *Event) {
+	if done != nil {
+		*done, _ = retain[Event](retainEvent, uintptr(e))
+	}
 }
 
 // Release gives the event back.

@@ -102,6 +102,30 @@ func OpenCL(t testing.TB, opts ...device.Option) *device.Device {
 	return Open(t, append([]device.Option{device.Select(Selector(t))}, opts...)...)
 }
 
+// Divisible opens an OpenCL CPU runtime with two cores or more, and skips the test if there is none.
+func Divisible(t testing.TB, opts ...device.Option) *device.Device {
+	t.Helper()
+	for _, h := range openCL(t) {
+		if h.Kind == kernels.CPU && h.ComputeUnits > 1 {
+			return Open(t, append([]device.Option{device.Select(strconv.Itoa(h.Index))}, opts...)...)
+		}
+	}
+	t.Skip("no OpenCL CPU runtime with two cores")
+	return nil
+}
+
+// Parts takes the results of a split, and closes the parts when the test ends.
+func Parts(t testing.TB) func([]*device.Device, error) []*device.Device {
+	return func(parts []*device.Device, err error) []*device.Device {
+		t.Helper()
+		require.NoError(t, err)
+		for _, part := range parts {
+			t.Cleanup(func() { require.NoError(t, part.Close()) })
+		}
+		return parts
+	}
+}
+
 // shared holds devices that stay open for the whole test binary, so that each builds a program once.
 var shared = struct {
 	sync.Mutex

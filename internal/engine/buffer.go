@@ -24,6 +24,8 @@ type Buffer struct {
 	block *block
 	host  []byte
 	twin  *Buffer // See [View.RealParts].
+
+	shared *sharing // See [Stream.AllocShared].
 }
 
 // Device returns the device that holds b.
@@ -37,6 +39,9 @@ func (b *Buffer) usableOn(d *Device) error {
 	if b.block == nil {
 		return fmt.Errorf("the array: %w", ErrClosed)
 	}
+	if b.shared != nil && b.shared.loans > 0 {
+		return errLent
+	}
 	return nil
 }
 
@@ -49,7 +54,11 @@ func (b *Buffer) Close() {
 	defer b.dev.mu.Unlock()
 	if b.block != nil && !b.dev.closed {
 		b.cleanup.Stop()
-		b.dev.pool.takeBack(b.block)
+		if b.shared != nil && b.shared.loans > 0 {
+			b.shared.orphaned = true
+		} else {
+			b.dev.pool.takeBack(b.block)
+		}
 	}
 	b.block, b.host = nil, nil
 	if b.twin != nil {
@@ -60,6 +69,11 @@ func (b *Buffer) Close() {
 // Alloc returns a row-major array for use on s. On an OpenCL device its
 // elements are whatever the block last held.
 func (s *Stream) Alloc(t kernels.Type, shape ...int) (View, error) {
+	return s.newArray(t, shape, func(bytes int) (*block, error) { return s.takeBlock(bytes, false) })
+}
+
+// newArray lays a row-major array over the block that take finds.
+func (s *Stream) newArray(t kernels.Type, shape []int, take func(bytes int) (*block, error)) (View, error) {
 	if err := s.Check(); err != nil {
 		return View{}, err
 	}
@@ -76,7 +90,7 @@ func (s *Stream) Alloc(t kernels.Type, shape ...int) (View, error) {
 			ErrOutOfMemory, t, v.Dims(), float64(n)*float64(t.Size()), d.Name, d.pool.maxBlock)
 	}
 	bytes := n * t.Size()
-	blk, err := s.takeBlock(d.pool.blockSize(int64(bytes)))
+	blk, err := take(bytes)
 	if err != nil {
 		return View{}, err
 	}
@@ -114,30 +128,38 @@ func (c *core) reclaim(b *block) {
 
 func nextCollection(busy int64) int64 { return max(2*min(busy, math.MaxInt64/2), firstCollection) }
 
-// takeBlock finds size bytes. Go's collector cannot see device memory, so it is
-// run as that memory doubles, and given a moment to free some before a refusal.
-func (s *Stream) takeBlock(size int64) (*block, error) {
+// takeBlock finds room for bytes, in memory that the host can map if so asked. Go's collector cannot see device memory,
+// so it is run as that memory doubles, and given a moment to free some before a refusal.
+func (s *Stream) takeBlock(bytes int, mappable bool) (*block, error) {
 	const patience = 100 * time.Millisecond
-	b, collect, err := s.tryBlock(size)
+	size := s.dev.pool.blockSize(int64(bytes))
+	b, collect, err := s.tryBlock(size, mappable)
 	if collect {
 		runtime.GC()
 	}
 	for pause := patience / 128; collect && err != nil && pause < patience; pause *= 2 {
 		time.Sleep(pause)
-		b, collect, err = s.tryBlock(size)
+		b, collect, err = s.tryBlock(size, mappable)
+	}
+	if err == nil && s.dev.toucher != nil && b.uses.write.queue == nil {
+		if err = s.touch(b); err != nil {
+			s.dev.reclaim(b)
+		}
 	}
 	return b, err
 }
 
-func (s *Stream) tryBlock(size int64) (b *block, collect bool, err error) {
+func (s *Stream) tryBlock(size int64, mappable bool) (b *block, collect bool, err error) {
 	d, p := s.dev, &s.dev.pool
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if err := s.usable(); err != nil {
 		return nil, false, err
 	}
-	if b := p.reuse(size, s.queue); b != nil {
-		return b, false, nil
+	if !mappable {
+		if b := p.reuse(size, s.queue); b != nil {
+			return b, false, nil
+		}
 	}
 	if !p.makeRoom(size) {
 		return nil, true, fmt.Errorf("%w: %d bytes asked for, and open arrays hold %d of the %d on %s",
@@ -146,7 +168,7 @@ func (s *Stream) tryBlock(size int64) (b *block, collect bool, err error) {
 	if d.IsHost() {
 		return p.add(0, size), false, nil
 	}
-	mem, err := d.newMem(size)
+	mem, err := d.newMem(size, mappable)
 	if err != nil {
 		return nil, errors.Is(err, ErrOutOfMemory), err
 	}
@@ -158,11 +180,15 @@ func (s *Stream) tryBlock(size int64) (b *block, collect bool, err error) {
 }
 
 // newMem needs d.mu.
-func (d *Device) newMem(size int64) (cl.Mem, error) {
-	mem, err := d.context.NewMem(int(size))
+func (d *Device) newMem(size int64, mappable bool) (cl.Mem, error) {
+	create := d.context.NewMem
+	if mappable {
+		create = d.context.NewPinnedMem
+	}
+	mem, err := create(int(size))
 	if err != nil { // Another process may hold what the budget counts on.
 		d.pool.trim(0)
-		mem, err = d.context.NewMem(int(size))
+		mem, err = create(int(size))
 	}
 	if errors.Is(err, cl.OutOfResources) { // Only from this call does that mean memory.
 		return 0, fmt.Errorf("%w: %w", ErrOutOfMemory, err)

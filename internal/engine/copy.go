@@ -40,7 +40,7 @@ func (s *Stream) Copy(dst, src View) error {
 	case w.flat():
 		size := dst.Buf.Type.Size()
 		return s.enqueue([]Arg{Out(dst.Buf), In(src.Buf)}, func(q cl.Queue) error {
-			return q.Copy(dst.Buf.block.mem, w.dstOffset*size, src.Buf.block.mem, w.srcOffset*size, w.shape[0]*size)
+			return q.Copy(dst.Buf.block.mem, w.dstOffset*size, src.Buf.block.mem, w.srcOffset*size, w.shape[0]*size, s.timed("copy", 2*w.shape[0]*size))
 		})
 	}
 	return s.copyOnDevice(dst.Buf, src.Buf, &w)

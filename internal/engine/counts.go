@@ -16,11 +16,11 @@ func (s *Stream) Counts() (*Buffer, error) {
 		return nil, err
 	}
 	if q.counts == nil {
-		mem, err := d.newMem(bytes)
+		mem, err := d.newMem(bytes, false)
 		if err != nil {
 			return nil, err
 		}
-		if err := q.handle.Zero(mem, bytes); err != nil {
+		if err := q.handle.Zero(mem, bytes, nil); err != nil {
 			mem.Release()
 			return nil, classify(err)
 		}

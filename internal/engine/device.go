@@ -17,6 +17,7 @@ import (
 type Config struct {
 	Select          string // Empty means CLNUM_DEVICE, then the best device.
 	Cores           *int
+	Foreign         *Foreign // If set, it takes the place of Select and Cores.
 	PlainArithmetic bool
 
 	Variants map[string]string           // The variant forced on each named family.
@@ -26,6 +27,8 @@ type Config struct {
 	// Pose changes what the device claims to be. Launches and allocations are
 	// held to the claim, so a test can stand one device in for another.
 	Pose func(*kernels.Target)
+	// Nodes stands in for a driver's division of a device by NUMA node.
+	Nodes func(cl.Device) ([]cl.Device, error)
 }
 
 // Counters are a device's running totals.
@@ -42,6 +45,7 @@ type Device struct {
 	utility *Stream
 	memos   sync.Map
 	handle  Handle
+	toucher *Kernel // Set on a NUMA node. See [Stream.touch].
 
 	spareBuffers []*Buffer // For [Stream.Scratch]. Guarded by mu.
 }
@@ -73,6 +77,8 @@ type core struct {
 	context *cl.Context // Nil on the host.
 	cache   diskcache.Cache
 
+	recording atomic.Pointer[Recording] // Changed under mu.
+
 	// life is held for reading around driver calls that are made without mu,
 	// and for writing while the device closes.
 	life sync.RWMutex
@@ -84,7 +90,9 @@ type core struct {
 	spareQueues []*queue
 	programs    []cl.Program
 	kernels     []*cl.Kernel
+	owned       map[*userObjects]struct{} // Users' programs, which may close before the device.
 	events      map[cl.Event]struct{}
+	loans       int // See [Lend].
 	staging     chan *slot
 }
 
@@ -107,7 +115,9 @@ func Open(config Config) (*Device, error) {
 }
 
 func open(h Hardware, config Config) (*Device, error) {
-	d := &Device{core: &core{Hardware: h, cache: programCache(), events: map[cl.Event]struct{}{}}, config: config}
+	d := &Device{config: config, core: &core{
+		Hardware: h, cache: programCache(), events: map[cl.Event]struct{}{}, owned: map[*userObjects]struct{}{},
+	}}
 	d.handle.device = d
 	if err := d.start(); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", h.Name, err), d.Close())
@@ -125,10 +135,14 @@ func (d *Device) start() (err error) {
 		}
 	}
 	d.PlainArithmetic = d.config.PlainArithmetic
-	if !d.IsHost() {
-		if d.context, err = cl.NewContext(d.CL); err != nil {
-			return err
-		}
+	switch {
+	case d.config.Foreign != nil:
+		d.context, err = cl.AdoptContext(d.config.Foreign.Context, d.CL)
+	case !d.IsHost():
+		d.context, err = cl.NewContext(d.CL)
+	}
+	if err != nil {
+		return err
 	}
 	if d.config.Pose != nil {
 		d.config.Pose(&d.Target)
@@ -140,19 +154,6 @@ func (d *Device) start() (err error) {
 		return err
 	}
 	d.utility, err = d.NewStream()
-	return err
-}
-
-func (d *Device) limitCores(n int) (err error) {
-	switch {
-	case d.Kind != kernels.CPU:
-		return errors.New("only an OpenCL CPU device can be limited to some cores")
-	case n < 1 || n > d.ComputeUnits:
-		return fmt.Errorf("%d cores asked for, and it has %d", n, d.ComputeUnits)
-	case n < d.ComputeUnits:
-		d.CL, err = d.CL.Partition(n)
-		d.ComputeUnits = n
-	}
 	return err
 }
 
@@ -222,14 +223,23 @@ func (c *core) close() error {
 		return nil
 	}
 	c.mu.Lock()
-	c.closed = true
+	c.closed = c.loans == 0
 	c.mu.Unlock()
+	if !c.closed {
+		return fmt.Errorf("the device stays open, since %w", errLent)
+	}
 	// Nothing more can be queued. The wait is outside mu, or it would stall the process's cleanups.
 	err := c.drain()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for e := range c.events {
 		e.Release()
+	}
+	if r := c.recording.Load(); r != nil {
+		r.settle(true)
+	}
+	for objects := range c.owned {
+		objects.release()
 	}
 	for _, k := range c.kernels {
 		k.Release()
@@ -239,6 +249,9 @@ func (c *core) close() error {
 	}
 	c.pool.releaseAll()
 	for _, q := range c.queues {
+		if q.handle != 0 {
+			_ = q.handle.Finish() // Releasing a shared array's block queues the end of its mapping.
+		}
 		if q.counts != nil {
 			q.counts.mem.Release()
 		}
@@ -247,7 +260,7 @@ func (c *core) close() error {
 	if c.context != nil {
 		c.context.Release()
 	}
-	c.events, c.kernels, c.programs = nil, nil, nil
+	c.events, c.owned, c.kernels, c.programs = nil, nil, nil, nil
 	return err
 }
 

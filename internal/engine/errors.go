@@ -20,6 +20,8 @@ var (
 	errStreamClosed = fmt.Errorf("the stream: %w", ErrClosed)
 	errNilDevice    = errors.New("the device is nil")
 	errNilStream    = errors.New("the stream is nil")
+	errLent         = errors.New("a shared array is lent to Read or Write")
+	errHost         = errors.New("the host device has no OpenCL")
 	errNoArray      = errors.New("the array is the zero value")
 )
 

@@ -28,7 +28,10 @@ var (
 )
 
 // Record returns an event that ends with the work queued so far.
-func (s *Stream) Record() (*Event, error) {
+func (s *Stream) Record() (*Event, error) { return s.record(nil) }
+
+// record is [Stream.Record] for an event that also follows other streams' work on the buffers among args.
+func (s *Stream) record(args []Arg) (*Event, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
@@ -38,7 +41,7 @@ func (s *Stream) Record() (*Event, error) {
 		return e, nil
 	}
 	c := s.dev.core
-	err := s.enqueue(nil, func(q cl.Queue) (err error) {
+	err := s.enqueue(args, func(q cl.Queue) (err error) {
 		if e.handle, err = q.Marker(); err != nil {
 			return err
 		}
@@ -83,12 +86,17 @@ func (e *Event) Wait() error {
 	}
 	e.time, e.timeErr = e.handle.End()
 	d.reached(e.at)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	e.cleanup.Stop()
-	d.releaseEvent(e.handle)
-	e.handle = 0
+	e.drop()
 	return nil
+}
+
+// drop releases the driver's event.
+func (e *Event) drop() {
+	e.dev.mu.Lock()
+	defer e.dev.mu.Unlock()
+	e.cleanup.Stop()
+	e.dev.releaseEvent(e.handle)
+	e.handle = 0
 }
 
 // Since waits for both events and returns the device's time from start to e.

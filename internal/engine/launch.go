@@ -20,7 +20,7 @@ type Arg struct {
 // number, because drivers reuse the handles of released buffers.
 type argument struct {
 	bytes  [cl.MaxArgBytes]byte
-	size   int
+	size   int // Negative for so many bytes of local memory.
 	serial uint64
 }
 
@@ -73,11 +73,15 @@ func (s *Stream) Launch(k *Kernel, grid Grid, args ...Arg) error {
 	if grid.Groups == 0 {
 		return nil
 	}
+	return s.launch(k, cl.Range{Axes: 1, Items: [3]int{grid.Groups * grid.Size}, Group: [3]int{grid.Size}}, args)
+}
+
+func (s *Stream) launch(k *Kernel, r cl.Range, args []Arg) error {
 	err := s.enqueue(args, func(q cl.Queue) error {
 		if err := k.setArgs(args); err != nil {
 			return err
 		}
-		return q.Launch(k.handle, [3]int{grid.Groups, 1, 1}, grid.Size)
+		return q.Launch(k.handle, r, s.timed(k.name, 0))
 	})
 	if err != nil {
 		return fmt.Errorf("kernel %s: %w", k.name, err)
@@ -100,25 +104,16 @@ func (k *Kernel) setArgs(args []Arg) error {
 			continue
 		}
 		k.set[i] = argument{}
-		if err := k.handle.SetArg(i, arg.bytes[:arg.size]); err != nil {
+		var err error
+		if arg.size < 0 {
+			err = k.handle.SetLocal(i, -arg.size)
+		} else {
+			err = k.handle.SetArg(i, arg.bytes[:arg.size])
+		}
+		if err != nil {
 			return fmt.Errorf("argument %d: %w", i, err)
 		}
 		k.set[i] = arg
 	}
 	return nil
-}
-
-// Foreign lets another OpenCL library, such as a benchmark's peer, queue work
-// on s. It gets the cl_command_queue and the cl_mem of each buffer, and must not call d.
-func (s *Stream) Foreign(buffers []*Buffer, call func(queue uintptr, mems []uintptr) error) error {
-	args, mems := make([]Arg, len(buffers)), make([]uintptr, len(buffers))
-	for i, b := range buffers {
-		args[i] = Out(b)
-	}
-	return s.enqueue(args, func(q cl.Queue) error {
-		for i, b := range buffers {
-			mems[i] = uintptr(b.block.mem)
-		}
-		return call(uintptr(q), mems)
-	})
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -19,7 +20,7 @@ import (
 // Hardware is a device that can be opened.
 type Hardware struct {
 	kernels.Target
-	Index int       // In [List], or -1 for a host that was opened without asking any driver.
+	Index int       // In [List], or -1 if it was opened without that.
 	CL    cl.Device // Zero for the host.
 }
 
@@ -74,6 +75,13 @@ func vendorOf(reported string) string {
 // candidates returns the hardware that c allows, best first, and whether the user narrowed it.
 func (c *Config) candidates() (found []Hardware, selected bool, err error) {
 	option := strings.TrimSpace(c.Select)
+	if c.Foreign != nil {
+		if option != "" || c.Cores != nil {
+			return nil, true, errors.New("a context names its device, so it takes neither Select nor Cores")
+		}
+		d, err := cl.DeviceOf(c.Foreign.Context, c.Foreign.Device)
+		return []Hardware{{Target: targetOf(d), Index: -1, CL: d}}, true, err
+	}
 	selector := cmp.Or(option, strings.TrimSpace(os.Getenv("CLNUM_DEVICE")))
 	if found, err = matching(selector); err != nil && option == "" {
 		err = fmt.Errorf("CLNUM_DEVICE: %w", err)

@@ -11,6 +11,7 @@ import (
 // another queue turns out to depend on it. The device's lock guards the counts.
 type queue struct {
 	handle   cl.Queue
+	number   int               // Its place among the device's queues.
 	issued   uint64            // Commands queued.
 	complete uint64            // Commands known to have ended.
 	follows  map[*queue]uint64 // Commands of other queues that this one already waits for.

@@ -7,7 +7,7 @@ func (v View) RealParts() View {
 	b.dev.mu.Lock()
 	defer b.dev.mu.Unlock()
 	if b.twin == nil {
-		b.twin = &Buffer{Type: b.Type.Real(), Len: 2 * b.Len, dev: b.dev, cleanup: b.cleanup, block: b.block, host: b.host, twin: b}
+		b.twin = &Buffer{Type: b.Type.Real(), Len: 2 * b.Len, dev: b.dev, cleanup: b.cleanup, block: b.block, host: b.host, twin: b, shared: b.shared}
 	}
 	v.Buf, v.Offset, v.Conj = b.twin, 2*v.Offset, false
 	for axis := range v.Rank {

@@ -20,6 +20,10 @@ type block struct {
 	size   int64
 	serial uint64
 	uses   uses
+
+	foreign bool     // Another binding made mem, and may still use it.
+	pinned  *pinning // The host's side of a shared array on a discrete GPU.
+	sending pending  // The last upload from pinned. Only a loan uses it.
 }
 
 // pool keeps freed blocks for reuse, and the device's memory within a budget:
@@ -86,10 +90,23 @@ func (p *pool) lend(b *block) *block {
 	return b
 }
 
+// holds reports whether mem is that of a block.
+func (p *pool) holds(mem cl.Mem) bool {
+	for b := range p.busy {
+		if b.mem == mem {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.idle, func(b *block) bool { return b.mem == mem })
+}
+
 func (p *pool) takeBack(b *block) {
 	delete(p.busy, b)
 	p.busyBytes -= b.size
-	if b.mem != 0 {
+	b.unpin()
+	if b.foreign {
+		b.mem.Release()
+	} else if b.mem != 0 {
 		p.idle = append(p.idle, b)
 		p.idleBytes += b.size
 		p.trim(min(p.budget/4, maxIdleBytes))
@@ -108,6 +125,7 @@ func (p *pool) trim(limit int64) {
 func (p *pool) releaseAll() {
 	p.trim(0)
 	for b := range p.busy {
+		b.unpin()
 		b.mem.Release()
 	}
 	p.busy, p.busyBytes = nil, 0

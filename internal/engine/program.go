@@ -73,6 +73,18 @@ func (d *Device) Kernel(p kernels.Program, name string) (*Kernel, error) {
 }
 
 func (d *Device) newKernel(program cl.Program, label, name string) (*Kernel, error) {
+	k, err := d.kernelOf(program, label, name)
+	if err != nil {
+		return nil, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.kernels = append(d.kernels, k.handle)
+	return k, nil
+}
+
+// kernelOf returns a kernel that the caller releases.
+func (d *Device) kernelOf(program cl.Program, label, name string) (*Kernel, error) {
 	handle, err := program.NewKernel(name)
 	if err != nil {
 		return nil, fmt.Errorf("kernel %s: %w", label, err)
@@ -85,15 +97,16 @@ func (d *Device) newKernel(program cl.Program, label, name string) (*Kernel, err
 			return nil, fmt.Errorf("kernel %s: %w", label, err)
 		}
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.kernels = append(d.kernels, handle)
 	return &Kernel{MaxGroup: min(limit, d.MaxGroup), name: label, handle: handle}, nil
 }
 
+func (d *Device) cacheKey(p kernels.Program, options string) string {
+	return fmt.Sprintf("%q %q %q %q %+v\n%s", d.CL.PlatformVersion, d.CL.Name, d.CL.Driver, options, p.PTX, p.Source)
+}
+
 func (d *Device) build(p kernels.Program) (cl.Program, error) {
-	key := fmt.Sprintf("%q %q %q %q %+v\n%s", d.CL.PlatformVersion, d.CL.Name, d.CL.Driver, buildOptions, p.PTX, p.Source)
-	program, ok := d.loadCached(key)
+	key := d.cacheKey(p, buildOptions)
+	program, ok := d.loadCached(key, buildOptions)
 	if !ok {
 		var err error
 		if program, err = d.compile(p, key); err != nil {
@@ -106,17 +119,25 @@ func (d *Device) build(p kernels.Program) (cl.Program, error) {
 	return program, nil
 }
 
-func (d *Device) loadCached(key string) (cl.Program, bool) {
+func (d *Device) loadCached(key, options string) (cl.Program, bool) {
 	binary, ok := d.cache.Get(key)
 	if !ok {
 		return 0, false
 	}
-	program, err := d.context.Load(binary, buildOptions)
+	program, err := d.context.Load(binary, options)
 	if err != nil {
 		return 0, false // A binary that the driver no longer takes is replaced.
 	}
 	d.CacheHits.Add(1)
 	return program, true
+}
+
+func (d *Device) store(key string, program cl.Program) {
+	if d.cache.Enabled() {
+		if binary, err := program.Binary(d.CL); err == nil {
+			d.cache.Put(key, binary)
+		}
+	}
 }
 
 func (d *Device) compile(p kernels.Program, key string) (cl.Program, error) {
@@ -126,15 +147,11 @@ func (d *Device) compile(p kernels.Program, key string) (cl.Program, error) {
 		return 0, err
 	}
 	if p.PTX == (kernels.PTXEdit{}) {
-		if d.cache.Enabled() {
-			if binary, err := program.Binary(); err == nil {
-				d.cache.Put(key, binary)
-			}
-		}
+		d.store(key, program)
 		return program, nil
 	}
 	defer program.Release()
-	ptx, err := program.Binary()
+	ptx, err := program.Binary(d.CL)
 	if err != nil {
 		return 0, err
 	}

@@ -13,7 +13,7 @@ func (s *Stream) Scratch(t kernels.Type, n int) (*Buffer, error) {
 		v, err := s.Alloc(t, n)
 		return v.Buf, err
 	}
-	blk, err := s.takeBlock(d.pool.blockSize(int64(n * t.Size())))
+	blk, err := s.takeBlock(n*t.Size(), false)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,10 @@ func (s *Stream) zero(b *Buffer) error {
 	if s.dev.IsHost() || b.Len == 0 {
 		return nil
 	}
-	return s.enqueue([]Arg{Out(b)}, func(q cl.Queue) error { return q.Zero(b.block.mem, b.Len*b.Type.Size()) })
+	return s.enqueue([]Arg{Out(b)}, func(q cl.Queue) error {
+		bytes := b.Len * b.Type.Size()
+		return q.Zero(b.block.mem, bytes, s.timed("fill", bytes))
+	})
 }
 
 // Release closes scratch memory, once. Nothing may use b afterwards, not even to close it.

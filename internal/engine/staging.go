@@ -20,10 +20,39 @@ const (
 	smallestTask = 256 << 10
 )
 
-// slot is a piece of pinned memory, made at first need.
-type slot struct {
+// pinning is host memory that the device reaches directly.
+type pinning struct {
 	mem  cl.Mem
 	data []byte
+}
+
+// pin waits for the driver, so it is called without d.mu.
+func (d *Device) pin(bytes int) (pinning, error) {
+	mem, err := d.context.NewPinnedMem(bytes)
+	if err != nil {
+		return pinning{}, err
+	}
+	data, mapped, err := d.utility.queue.handle.Map(mem, bytes, true)
+	if err == nil {
+		err = mapped.Wait()
+		mapped.Release()
+	}
+	if err != nil {
+		mem.Release()
+		return pinning{}, err
+	}
+	return pinning{mem, data}, nil
+}
+
+// release gives the memory back once the commands on q have ended.
+func (p pinning) release(q cl.Queue) error {
+	defer p.mem.Release()
+	return cmp.Or(q.Unmap(p.mem, p.data), q.Flush())
+}
+
+// slot is a piece of pinned memory, made at first need.
+type slot struct {
+	pinning
 	last pending
 }
 
@@ -64,7 +93,7 @@ func (t *transfer) staged() error {
 
 func (t *transfer) stagePiece(start, bytes int) (err error) {
 	d := t.stream.dev
-	s := <-d.staging
+	s := t.takeSlot()
 	defer func() { d.staging <- s }()
 	if err := d.prepare(s); err != nil {
 		return err
@@ -82,21 +111,30 @@ func (t *transfer) stagePiece(start, bytes int) (err error) {
 	return err
 }
 
+// takeSlot passes over slots that another stream's upload still holds, since that may wait behind a long kernel.
+func (t *transfer) takeSlot() *slot {
+	slots := t.stream.dev.staging
+	s := <-slots
+	for range slotCount {
+		if s.last.event == 0 || s.last.at.queue == t.stream.queue {
+			break
+		}
+		if ended, _ := s.last.event.Ended(); ended {
+			break
+		}
+		slots <- s
+		s = <-slots
+	}
+	return s
+}
+
 // prepare gives s its memory, or waits until the device has finished with it.
-func (d *Device) prepare(s *slot) error {
+func (d *Device) prepare(s *slot) (err error) {
 	if s.mem != 0 {
 		return d.wait(&s.last)
 	}
-	mem, err := d.context.NewPinnedMem(slotBytes)
-	if err != nil {
-		return err
-	}
-	if s.data, err = d.utility.queue.handle.Map(mem, slotBytes); err != nil {
-		mem.Release()
-		return err
-	}
-	s.mem = mem
-	return nil
+	s.pinning, err = d.pin(slotBytes)
+	return err
 }
 
 // releaseStaging needs the queues finished, and no transfer under way.
@@ -104,9 +142,8 @@ func (c *core) releaseStaging() (err error) {
 	for range len(c.staging) {
 		if s := <-c.staging; s.mem != 0 {
 			q := c.queues[0].handle
-			err = cmp.Or(err, q.Unmap(s.mem, s.data), q.Finish())
+			err = cmp.Or(err, s.release(q), q.Finish())
 			s.last.event.Release()
-			s.mem.Release()
 		}
 	}
 	return err

@@ -13,6 +13,7 @@ type Stream struct {
 	dev     *Device
 	queue   *queue
 	cleanup runtime.Cleanup
+	adopted bool // The queue is not this stream's to hand on.
 
 	// Guarded by dev.mu.
 	closed  bool
@@ -51,15 +52,20 @@ func (c *core) takeQueue() (*queue, error) {
 		c.spareQueues = c.spareQueues[:n-1]
 		return q, nil
 	}
-	q := &queue{follows: map[*queue]uint64{}}
-	if c.context != nil {
-		var err error
-		if q.handle, err = c.context.NewQueue(); err != nil {
-			return nil, classify(err)
-		}
+	if c.context == nil {
+		return c.addQueue(0), nil
 	}
+	handle, err := c.context.NewQueue()
+	if err != nil {
+		return nil, classify(err)
+	}
+	return c.addQueue(handle), nil
+}
+
+func (c *core) addQueue(handle cl.Queue) *queue {
+	q := &queue{handle: handle, number: len(c.queues), follows: map[*queue]uint64{}}
 	c.queues = append(c.queues, q)
-	return q, nil
+	return q
 }
 
 // Device returns the device of s. It is nil for a nil stream, and for the zero value.
@@ -215,7 +221,9 @@ func (s *Stream) Close() error {
 		return nil // Closing twice is harmless.
 	}
 	s.closed = true
-	s.cleanup.Stop()
-	s.dev.spareQueues = append(s.dev.spareQueues, s.queue)
+	if !s.adopted {
+		s.cleanup.Stop()
+		s.dev.spareQueues = append(s.dev.spareQueues, s.queue)
+	}
 	return err
 }

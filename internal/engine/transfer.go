@@ -116,15 +116,18 @@ func (s *Stream) move(dir cl.Direction, v *View, host cl.Rows) error {
 	default:
 		err = t.staged()
 	}
-	switch {
-	case err != nil:
-		return classify(err)
-	case dir == cl.Up:
-		d.BytesUp.Add(int64(host.Bytes()))
-	default:
-		d.BytesDown.Add(int64(host.Bytes()))
+	if err == nil {
+		d.countTransfer(dir, host.Bytes())
 	}
-	return nil
+	return classify(err)
+}
+
+func (c *Counters) countTransfer(dir cl.Direction, bytes int) {
+	if dir == cl.Up {
+		c.BytesUp.Add(int64(bytes))
+	} else {
+		c.BytesDown.Add(int64(bytes))
+	}
 }
 
 // transfer is a copy between the host's rows and consecutive bytes of a buffer.
@@ -156,18 +159,31 @@ func (t *transfer) onHost() error {
 	return err
 }
 
+var transferNames = map[cl.Direction]string{cl.Up: "upload", cl.Down: "download"}
+
 // queue starts a copy between rows and the buffer, from the given byte of the transfer.
-func (t *transfer) queue(rows cl.Rows, start int) (done pending, err error) {
+func (t *transfer) queue(rows cl.Rows, start int) (pending, error) {
 	use := In(t.buffer)
 	use.write = t.dir == cl.Up
-	err = t.stream.enqueue([]Arg{use}, func(q cl.Queue) (err error) {
-		done.at = t.stream.queue.now()
+	return t.stream.enqueueAndFlush([]Arg{use}, func(q cl.Queue) (cl.Event, error) {
+		e, err := q.Transfer(t.dir, t.buffer.block.mem, t.offset+start, rows)
+		if err == nil {
+			e.Share(t.stream.timed(transferNames[t.dir], rows.Bytes()))
+		}
+		return e, err
+	})
+}
+
+// enqueueAndFlush starts a command that the host will wait for. It may return both the command and an error.
+func (s *Stream) enqueueAndFlush(args []Arg, command func(cl.Queue) (cl.Event, error)) (done pending, err error) {
+	err = s.enqueue(args, func(q cl.Queue) (err error) {
+		done.at = s.queue.now()
 		done.at.number++
-		done.event, err = q.Transfer(t.dir, t.buffer.block.mem, t.offset+start, rows)
+		done.event, err = command(q)
 		return err
 	})
 	if err == nil {
-		err = t.stream.queue.handle.Flush()
+		err = s.queue.handle.Flush()
 	}
 	return done, err
 }

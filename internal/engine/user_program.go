@@ -1,0 +1,162 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/clnum/clnum/internal/cl"
+	"github.com/clnum/clnum/kernels"
+)
+
+// UserProgram is a user's OpenCL C, built for one device. One that becomes unreachable is closed.
+type UserProgram struct {
+	dev     *Device
+	objects *userObjects
+}
+
+// userObjects is what closing a [UserProgram] releases.
+type userObjects struct {
+	life    sync.RWMutex // Held for reading during a launch.
+	closed  bool
+	program cl.Program
+	kernels map[string]*userKernel
+}
+
+type userKernel struct {
+	*Kernel
+	signature
+}
+
+// signature is what a driver tells of a kernel. Some of it is lost in a binary, so the cache keeps it too.
+type signature struct {
+	Parameters  []cl.Parameter
+	FixedGroup  [3]int
+	LocalMemory int
+}
+
+// includes matches source or options that bring in another file, whose changes the cache could not see.
+var includes = regexp.MustCompile(`#\s*(include|import|embed)|-include|-imacros`)
+
+// Compile builds a user's source, with further options for the compiler.
+func (d *Device) Compile(source string, extra []string) (*UserProgram, error) {
+	if err := d.needOpenCL(); err != nil {
+		return nil, err
+	}
+	options := strings.Join(extra, " ")
+	if strings.Contains(source+options, "\x00") {
+		return nil, errors.New("the text has a zero byte; it must be UTF-8, and not UTF-16 or a binary")
+	}
+	if !strings.Contains(options, "-cl-std=") {
+		options += " -cl-std=CL1.2"
+	}
+	if !strings.Contains(options, "-Werror") {
+		options += " -w" // As for the library's own programs.
+	}
+	if err := d.enter(); err != nil {
+		return nil, err
+	}
+	defer d.leave()
+	objects := &userObjects{kernels: map[string]*userKernel{}}
+	if err := d.buildUsers(objects, strings.TrimPrefix(source, "\ufeff"), options+" -cl-kernel-arg-info"); err != nil {
+		objects.release()
+		return nil, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.owned[objects] = struct{}{}
+	p, c := &UserProgram{d, objects}, d.core
+	runtime.AddCleanup(p, func(o *userObjects) { go c.disown(o) }, objects) // Releasing may wait for a kernel.
+	return p, nil
+}
+
+func (d *Device) buildUsers(o *userObjects, source, options string) (err error) {
+	key := d.cacheKey(kernels.Program{Source: source}, options)
+	signatureKey, cacheable := "signatures "+key, !includes.MatchString(source+options)
+	var signatures map[string]signature
+	if text, ok := d.cache.Get(signatureKey); ok && cacheable && json.Unmarshal(text, &signatures) == nil {
+		if o.program, ok = d.loadCached(key, options); ok {
+			return d.addKernels(o, slices.Collect(maps.Keys(signatures)), func(k *Kernel) (signature, error) { return signatures[k.name], nil })
+		}
+	}
+	d.Compiles.Add(1)
+	if o.program, err = d.context.Compile(source, options); err != nil {
+		return err
+	}
+	names, err := o.program.KernelNames()
+	if err == nil && len(names) == 0 {
+		err = errors.New("the source has no kernel")
+	}
+	if err != nil {
+		return err
+	}
+	signatures = map[string]signature{}
+	err = d.addKernels(o, names, func(k *Kernel) (s signature, err error) {
+		s, err = d.signatureOf(k.handle)
+		signatures[k.name] = s
+		return s, err
+	})
+	if text, jsonErr := json.Marshal(signatures); cacheable && cmp.Or(err, jsonErr) == nil {
+		d.store(key, o.program)
+		d.cache.Put(signatureKey, text)
+	}
+	return err
+}
+
+func (d *Device) addKernels(o *userObjects, names []string, describe func(*Kernel) (signature, error)) error {
+	for _, name := range names {
+		k, err := d.kernelOf(o.program, name, name)
+		if err != nil {
+			return err
+		}
+		o.kernels[name] = &userKernel{Kernel: k}
+		if o.kernels[name].signature, err = describe(k); err != nil {
+			return fmt.Errorf("kernel %s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func (d *Device) signatureOf(k *cl.Kernel) (s signature, err error) {
+	var errs [3]error
+	s.Parameters, errs[0] = k.Parameters()
+	s.FixedGroup, errs[1] = k.FixedGroup(d.CL)
+	s.LocalMemory, errs[2] = k.LocalMemory(d.CL)
+	return s, cmp.Or(errs[:]...)
+}
+
+// Close releases p. Work that is already queued still completes.
+func (p *UserProgram) Close() {
+	if p != nil && p.dev != nil {
+		p.dev.disown(p.objects)
+	}
+}
+
+func (c *core) disown(o *userObjects) {
+	o.life.Lock()
+	defer o.life.Unlock()
+	o.closed = true
+	c.life.RLock()
+	defer c.life.RUnlock()
+	c.mu.Lock()
+	_, owned := c.owned[o]
+	delete(c.owned, o)
+	c.mu.Unlock()
+	if owned {
+		o.release()
+	}
+}
+
+func (o *userObjects) release() {
+	for _, k := range o.kernels {
+		k.handle.Release()
+	}
+	o.program.Release()
+}

@@ -39,6 +39,7 @@ func call(routine string, s *device.Stream, do func(job) error, operands ...oper
 // callInPlace is [call]. If inPlace, an input may be the very same view as an output.
 func callInPlace(routine string, s *device.Stream, do func(job) error, inPlace bool, operands ...operand) error {
 	j := job{s: (*engine.Stream)(s)}
+	defer args.Begin(j.s, "blas", routine, operands)()
 	err := j.check(operands, inPlace)
 	if err == nil && operands[len(operands)-1].View.Len() > 0 {
 		w := walkOf(operands)

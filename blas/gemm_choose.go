@@ -34,6 +34,9 @@ func multiply(s *engine.Stream, p product) error {
 		p.alpha = 0
 	}
 	d := s.Device()
+	if s.Recorded() && !p.onlyScales() {
+		s.Count(0, p.flops())
+	}
 	switch {
 	case d.IsHost():
 		return hostFor(p.typ).multiply(p)

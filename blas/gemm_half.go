@@ -34,6 +34,7 @@ func multiplyNarrow(s *engine.Stream, p product) error {
 		return err
 	}
 	s.Served(kernels.GemmHalf)
+	s.Count(0, p.flops())
 	return v.multiply(s, p, form)
 }
 

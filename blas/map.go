@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -40,6 +41,7 @@ type mapping struct {
 // callMap is [call] for a routine that treats all elements alike. X is the first operand, Z the last, and Y the second.
 func callMap(routine string, s *device.Stream, m mapping, operands ...operand) error {
 	j := job{s: (*engine.Stream)(s)}
+	defer args.Begin(j.s, "blas", routine, operands)()
 	err := j.check(operands, m.op != opRotate)
 	last := len(operands) - 1
 	if err == nil && m.op != opNothing && operands[last].View.Len() > 0 {

@@ -50,6 +50,18 @@ func (j job) product(alpha complex128, a, b matrix, beta complex128, c matrix) p
 	return product{Shape: j.Shape, typ: c.buf.Type, a: a, b: b, c: c, alpha: alpha, beta: beta}
 }
 
+// flops returns the real additions and multiplications that p needs, near enough for a large triangle.
+func (p product) flops() float64 {
+	flops := 2 * float64(p.M) * float64(p.N) * float64(p.K) * float64(p.Batch)
+	if p.typ.IsComplex() {
+		flops *= 4
+	}
+	if p.triangles != 0 {
+		flops /= 2
+	}
+	return flops
+}
+
 func (p product) transposed() product {
 	p.M, p.N, p.triangles = p.N, p.M, p.triangles.transposed()
 	p.a, p.b, p.c = p.b.transposed(), p.a.transposed(), p.c.transposed()

@@ -110,12 +110,15 @@ func newFiltering(dev *engine.Device, signal operand, filter []int, mode Mode, c
 		return f, err
 	}
 	f = filtering{axes: o.axes, conjugateSpectrum: correlate && mode == Circular, reverseFilter: correlate && mode != Circular}
-	f.apply, err = newCore(dev, blueprint{signal: signal, result: operand{signal.typ, c.kept[:c.rank]}, recipe: c.jobs, coincide: engine.Same})
+	f.apply, err = newCore(dev, blueprint{
+		names: [2]string{"Convolve"}, signal: signal, result: operand{signal.typ, c.kept[:c.rank]}, recipe: c.jobs, coincide: engine.Same,
+	})
 	if err != nil {
 		return f, err
 	}
 	bins := c.filter.spectrumShape()
 	f.prepare, err = newLazyCore(dev, blueprint{
+		names:  [2]string{"Convolve filter"},
 		signal: operand{signal.typ, filter}, result: operand{complexOf(signal.typ), bins[:c.rank]}, recipe: c.filterJobs,
 	})
 	if err != nil {

@@ -37,7 +37,8 @@ type backend interface {
 
 // blueprint is what makes one kind of plan differ from another.
 type blueprint struct {
-	signal, result operand // What a forward call reads and writes.
+	names          [2]string // Of a forward and an inverse call, for the profiler.
+	signal, result operand   // What a forward call reads and writes.
 	recipe         recipe
 	invertible     bool
 	// coincide reports whether views that share elements do so in a way that the recipe serves.
@@ -208,6 +209,11 @@ func (c *core) run(stream *device.Stream, k call) error {
 	if err != nil {
 		return err
 	}
+	name := c.names[0]
+	if k.inverse {
+		name = c.names[1]
+	}
+	defer s.Begin("fft", name, k.dst, k.src)()
 	if k.turn != nil {
 		k.turn.Lock()
 		defer k.turn.Unlock()

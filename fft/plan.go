@@ -28,7 +28,9 @@ func newComplexCore(dev *engine.Device, signal operand, opts []Option) (*core, e
 		return nil, err
 	}
 	recipe := newGrid(signal.shape, lastFirst(o.axes), false).transform(o.scaling)
-	return newCore(dev, blueprint{signal: signal, result: signal, recipe: recipe, invertible: true, coincide: engine.Same})
+	return newCore(dev, blueprint{
+		names: [2]string{"Forward", "Inverse"}, signal: signal, result: signal, recipe: recipe, invertible: true, coincide: engine.Same,
+	})
 }
 
 // Forward computes

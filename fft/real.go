@@ -39,6 +39,7 @@ func newRealCore(dev *engine.Device, signal operand, bins kernels.Type, opts []O
 	g := newGrid(signal.shape, slices.Concat(o.axes[last:], lastFirst(o.axes[:last])), true)
 	shape := g.spectrumShape()
 	c, err = newCore(dev, blueprint{
+		names:  [2]string{"RealForward", "RealInverse"},
 		signal: signal, result: operand{bins, shape[:g.rank]}, recipe: g.transform(o.scaling), invertible: true,
 		coincide: func(result, signal *engine.View) bool {
 			within, ok := signalIn(result, halved, signal.Shape[halved])

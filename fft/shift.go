@@ -38,6 +38,7 @@ func rotate(s *engine.Stream, dst, src engine.View, axes []int, distance func(n 
 	if err := engine.CheckOutput("dst", &dst); err != nil {
 		return err
 	}
+	defer s.Begin("fft", "Shift", dst, src)()
 	if engine.Overlap(&dst, &src) {
 		var err error
 		if src, err = s.Clone(src); err != nil {

@@ -57,7 +57,9 @@ func newShortTimeCore(dev *engine.Device, signal operand, bins kernels.Type, f f
 	if err := checkShape(result.shape); err != nil {
 		return nil, fmt.Errorf("the spectra: %w", err)
 	}
-	return newCore(dev, blueprint{signal: signal, result: result, recipe: f.jobs, invertible: true})
+	return newCore(dev, blueprint{
+		names: [2]string{"ShortTime.Forward", "ShortTime.Inverse"}, signal: signal, result: result, recipe: f.jobs, invertible: true,
+	})
 }
 
 // cut sets lead and frames.

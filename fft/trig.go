@@ -68,7 +68,9 @@ func newTrigCore(dev *engine.Device, kind Trig, signal operand, opts []Option) (
 		}
 	}
 	recipe := func(l layout) []job { return kind.jobs(l, signal.shape, o) }
-	return newCore(dev, blueprint{signal: signal, result: signal, recipe: recipe, invertible: true, coincide: engine.Same})
+	return newCore(dev, blueprint{
+		names: [2]string{"TrigForward", "TrigInverse"}, signal: signal, result: signal, recipe: recipe, invertible: true, coincide: engine.Same,
+	})
 }
 
 func (t Trig) jobs(l layout, shape []int, o options) (jobs []job) {

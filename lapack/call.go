@@ -25,6 +25,7 @@ type routine struct {
 // That is one part, unless the batch axes fail to step as one.
 func call[T Float](s *device.Stream, r routine, do func(w *worker[T], of []matrices)) error {
 	w := &worker[T]{s: s}
+	defer args.Begin(w.stream(), "lapack", r.name, r.operands)()
 	if err := r.check(w.stream()); err != nil {
 		return refusal(r.name, err)
 	}

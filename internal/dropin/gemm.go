@@ -81,7 +81,7 @@ func (p product[T]) split() []task {
 	case p.c.Rows:
 		first, second = p.rows(i), p.rows(j)
 	case p.c.Cols:
-		first.b, first.c, second.b, second.c = p.b.cols(i), p.c.cols(i), p.b.cols(j), p.c.cols(j)
+		first, second = p.cols(i), p.cols(j)
 	default:
 		first.a, first.b, second.a, second.b, second.beta = p.a.cols(i), p.b.rows(i), p.a.cols(j), p.b.rows(j), 1
 	}
@@ -90,6 +90,11 @@ func (p product[T]) split() []task {
 
 func (p product[T]) rows(s span) product[T] {
 	p.a, p.c = p.a.rows(s), p.c.rows(s)
+	return p
+}
+
+func (p product[T]) cols(s span) product[T] {
+	p.b, p.c = p.b.cols(s), p.c.cols(s)
 	return p
 }
 
@@ -105,7 +110,7 @@ func (p product[T]) onDevice(r *Route) (left []task, err error) {
 		if len(panels) == 1 || j.err != nil {
 			return p.queue(j, b)
 		}
-		return inLanes(len(panels), func(i int) error {
+		return InLanes(2, len(panels), func(i int) error {
 			err := r.Run(func(j *Job) error { return panels[i].queue(j, b) })
 			done[i] = err == nil
 			return err
@@ -142,10 +147,10 @@ func (p product[T]) panels(r *Route) []product[T] {
 	return panels
 }
 
-// inLanes calls do for 0 to n-1, two at a time, so that one's transfers overlap
-// the other's arithmetic. It starts no more after an error.
-func inLanes(n int, do func(i int) error) error {
-	var errs [2]error
+// InLanes calls do for 0 to n-1, so many at a time, so that one's transfers overlap
+// another's arithmetic. It starts no more after an error.
+func InLanes(lanes, n int, do func(i int) error) error {
+	errs := make([]error, lanes)
 	var next atomic.Int64
 	var group sync.WaitGroup
 	for lane := range errs {
@@ -158,5 +163,5 @@ func inLanes(n int, do func(i int) error) error {
 		})
 	}
 	group.Wait()
-	return cmp.Or(errs[:]...)
+	return cmp.Or(errs...)
 }

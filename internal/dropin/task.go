@@ -22,28 +22,30 @@ func (r *Route) weighs(multiplies bool, flops float64) bool {
 
 // offload does t on the device, and leaves to gonum whatever is not done when an error comes.
 func (r *Route) offload(t task) {
-	if err := r.inTiles(t); err != nil {
+	left, err := r.inTiles(t)
+	for _, part := range left {
+		part.onHost()
+	}
+	if err != nil {
 		r.FellBack(err)
 	}
 }
 
-// inTiles completes t even if it returns an error.
-func (r *Route) inTiles(t task) (err error) {
+// inTiles does t on the device. With an error it returns the parts that are still to do, in order.
+func (r *Route) inTiles(t task) (left []task, err error) {
 	var parts []task
 	if !t.fits(r) {
 		parts = t.split()
 	}
 	if parts == nil {
-		parts, err = t.onDevice(r)
+		return t.onDevice(r)
 	}
-	for _, part := range parts {
-		if err != nil {
-			part.onHost()
-			continue
+	for i, part := range parts {
+		if left, err = r.inTiles(part); err != nil {
+			return append(left, parts[i+1:]...), err
 		}
-		err = r.inTiles(part)
 	}
-	return err
+	return nil, nil
 }
 
 // inOneJob is [task.onDevice] for a task that is done wholly or not at all.

@@ -212,7 +212,7 @@ func describeCopy(s spec) (*problem, error) {
 	}
 	p.peer, p.gonum = nil, nil
 	p.onDevice = func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
-		src, dst := array[float32](v[0]), array[float32](v[1])
+		src, dst := arrayOf[float32](v[0]), arrayOf[float32](v[1])
 		return func() error { return device.Copy(s, dst, src) }, nothing, nil
 	}
 	return p, nil

@@ -36,9 +36,9 @@ func stored[T kernels.Element](p placed, name string) device.Array[T] {
 	case a == nil:
 		return device.Array[T]{}
 	case a.axes == 0 && p.spec.batch == 1:
-		return array[T](p.views[a.operand].Index(0, 0))
+		return arrayOf[T](p.views[a.operand].Index(0, 0))
 	default:
-		return array[T](p.views[a.operand])
+		return arrayOf[T](p.views[a.operand])
 	}
 }
 

@@ -46,7 +46,7 @@ func list(rivals []string, names ...string) []Case {
 func (r *Runner) TimeCases() []Case {
 	products, moreProducts := blasTimeCases(r.target())
 	transforms, moreTransforms := fftTimeCases(r.target())
-	return slices.Concat(products, transforms, lapackTimeCases(r.target()), moreProducts, moreTransforms)
+	return slices.Concat(products, transforms, lapackTimeCases(r.target()), moreProducts, moreTransforms, toolkitTimeCases(r.target(), false))
 }
 
 // AllTimeCases returns every BLAS routine in every type, at a size that is large for this kind of device.
@@ -71,7 +71,7 @@ func (r *Runner) CheckCases() []Case { return r.checkCases(r.tunedVariants) }
 func (r *Runner) AllCheckCases() []Case { return r.checkCases(r.usableVariants) }
 
 func (r *Runner) checkCases(variants func(*problem) []string) []Case {
-	cases := list(nil, slices.Concat(blasCheckNames(r.target()), fftCheckNames(), lapackCheckNames())...)
+	cases := list(nil, slices.Concat(blasCheckNames(r.target()), fftCheckNames(), lapackCheckNames(), toolkitCheckNames())...)
 	for _, c := range slices.Clone(cases) {
 		if r.variants[c.problem.family.Name] != "" {
 			continue

@@ -111,7 +111,7 @@ func (c *chart) drawHeading(area draw.Canvas) draw.Canvas {
 func marks(library string, points plotter.XYs) *plotter.Scatter {
 	style := draw.GlyphStyle{Color: color.RGBA{0, 114, 178, 255}, Shape: draw.CircleGlyph{}, Radius: 3.5}
 	switch library {
-	case gonumName:
+	case gonumName, plainName:
 		style.Color, style.Radius = color.Gray{Y: 130}, 2.5
 	case "OpenBLAS":
 		style.Color, style.Shape = color.RGBA{213, 94, 0, 255}, draw.BoxGlyph{}
@@ -119,7 +119,7 @@ func marks(library string, points plotter.XYs) *plotter.Scatter {
 		style.Color, style.Shape = color.RGBA{230, 159, 0, 255}, draw.BoxGlyph{}
 	case "CLBlast", "clFFT":
 		style.Color = color.RGBA{204, 121, 167, 255}
-	case "cuBLAS", "cuFFT", "cuSOLVER":
+	case "cuBLAS", "cuFFT", "cuSOLVER", "cuRAND", "cuSPARSE", "NPP":
 		style.Color, style.Shape, style.Radius = color.RGBA{0, 158, 115, 255}, draw.PyramidGlyph{}, 4.5
 	}
 	return &plotter.Scatter{XYs: points, GlyphStyle: style}

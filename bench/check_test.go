@@ -82,7 +82,7 @@ func spoil[T kernels.Scalar](c Case, change func(result []T)) Case {
 			if err := call(); err != nil {
 				return err
 			}
-			out := array[T](v[len(v)-1])
+			out := arrayOf[T](v[len(v)-1])
 			result := make([]T, out.Len())
 			if err := out.Download(s, result); err != nil {
 				return err

@@ -80,7 +80,7 @@ func (a *arena) block(i, bytes int) []byte {
 }
 
 // generate returns Gaussian inputs, the same on every run. An output is NaN, so that an unwritten element shows.
-// Indices are left to tidy.
+// Integers are random bits, except that int32 indices are left to tidy.
 func (p *problem) generate(a *arena) data {
 	d := make(data, len(p.operands))
 	for i, op := range p.operands {
@@ -110,7 +110,7 @@ func fillGaussian(typ kernels.Type, b []byte, operand int) {
 
 var pools sync.Map // From a type to its bytes.
 
-// gaussianPool returns elements whose parts are standard normal.
+// gaussianPool returns elements whose parts are standard normal, or integers of random bits.
 func gaussianPool(typ kernels.Type) []byte {
 	const parts = 1 << 20
 	if typ.IsComplex() {
@@ -120,6 +120,11 @@ func gaussianPool(typ kernels.Type) []byte {
 		return pool.([]byte)
 	}
 	pool := make([]byte, parts*typ.Size())
+	if kernels.Int8 <= typ && typ <= kernels.Uint64 {
+		_, _ = rand.NewChaCha8([32]byte{}).Read(pool) // It never fails.
+		pools.Store(typ, pool)
+		return pool
+	}
 	for i, x := range scalars.Gaussian[float64](0, parts) {
 		if typ == kernels.Float16 { // No product is then subnormal, which no bound covers.
 			x = math.Copysign(max(math.Abs(x), 0x1p-7), x)

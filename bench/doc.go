@@ -7,5 +7,6 @@
 //
 // A routine joins both through one row of the routines table, which leads to a function that describes the work:
 // the operands, clnum's call, gonum's call, the peers' call and the reference. For BLAS, one such function serves
-// every row of the table in blas_routines.go, and for LAPACK in lapack_routines.go.
+// every row of the table in blas_routines.go, and for LAPACK in lapack_routines.go. Each package of the toolkit
+// brings its routines and cases as one row of the table in toolkit.go.
 package bench

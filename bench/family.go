@@ -19,9 +19,20 @@ const (
 	onGoSlices family = "calls on slices"
 )
 
-var families = []family{singleBLAS, doubleBLAS, halfBLAS, anyFFT, anyLAPACK, onGoSlices}
+var families = func() []family {
+	all := []family{singleBLAS, doubleBLAS, halfBLAS, anyFFT, anyLAPACK}
+	for _, k := range kits {
+		all = append(all, k.family)
+	}
+	return append(all, onGoSlices)
+}()
 
 func familyOf(p *problem) family {
+	for _, k := range kits {
+		if _, ok := k.routines[p.name]; ok {
+			return k.family
+		}
+	}
 	switch {
 	case p.onDevice == nil:
 		return onGoSlices

@@ -65,7 +65,7 @@ func signalAxes(signals engine.View) fft.Option { return fft.Axes([]int{1, 2, 3}
 func bindCall[D, S kernels.Element](s *device.Stream, v []engine.View, plan interface{ Close() error }, err error,
 	call func(*device.Stream, device.Array[D], device.Array[S]) error,
 ) (_, release func() error, _ error) {
-	dst, src := array[D](v[len(v)-1]), array[S](v[0])
+	dst, src := arrayOf[D](v[len(v)-1]), arrayOf[S](v[0])
 	if err != nil {
 		return nil, nil, err
 	}

@@ -111,7 +111,7 @@ func bindConvolution[T fft.Scalar](c sliding) planner {
 		if c.correlate {
 			newPlan = fft.NewCorrelation[T]
 		}
-		plan, err := newPlan(s, v[0].Dims(), array[T](v[1]), c.mode, signalAxes(v[0]))
+		plan, err := newPlan(s, v[0].Dims(), arrayOf[T](v[1]), c.mode, signalAxes(v[0]))
 		return bindCall(s, v, plan, err, plan.Apply)
 	}
 }

@@ -12,9 +12,9 @@ func onDeviceLAPACK[T lapack.Float](c *lapackCall) planner {
 		named := map[string]device.Array[T]{}
 		for i, name := range c.names {
 			if name == "pivots" {
-				pivots = array[int32](views[i])
+				pivots = arrayOf[int32](views[i])
 			} else {
-				named[name] = array[T](views[i])
+				named[name] = arrayOf[T](views[i])
 			}
 		}
 		a, b, tau, spectrum := named["a"], named["b"], named["tau"], named["values"]

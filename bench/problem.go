@@ -34,6 +34,8 @@ type problem struct {
 	onDevice func(s *device.Stream, operands []engine.View) (call, release func() error, err error)
 	// gonum readies gonum's call, which goes through whichever BLAS is installed. It is nil if gonum has none.
 	gonum func(operands data) (call func())
+	// plain, if set, readies the loop that a Go programmer would write, for a routine that gonum lacks.
+	plain func(operands data) (call func())
 	// dropIn, if set, takes the place of gonum's call under clnum.Use.
 	dropIn func(operands data) (call func())
 	// lighter, if set, is a part of the work that gonum is timed on, since the whole would take it too long.
@@ -45,6 +47,8 @@ type problem struct {
 	tidy func(operands data)
 	// judge compares a result with the reference for the operands as they were before the call.
 	judge func(operands data, result []byte) Accuracy
+	// judgeRival, if set, judges the other contenders, where they define the result differently. They must keep its bound.
+	judgeRival func(operands data, result []byte) Accuracy
 }
 
 // operand is a row-major array.
@@ -86,6 +90,6 @@ func (p *problem) split(d data) data {
 	return slices.Concat(d[:len(d)-1], data{last[:len(last)/2], last[len(last)/2:]})
 }
 
-func array[T kernels.Element](v engine.View) device.Array[T] {
+func arrayOf[T kernels.Element](v engine.View) device.Array[T] {
 	return device.Array[T](engine.ArrayOf[T](v))
 }

@@ -15,12 +15,13 @@ import (
 
 const (
 	gonumName    = "gonum"
+	plainName    = "Go"
 	lacksRoutine = "it has no such routine"
 )
 
-// PeerNames returns gonum and every library that a [Race] looks for.
+// PeerNames returns gonum, plain Go, and every library that a [Race] looks for.
 func PeerNames() []string {
-	names := []string{gonumName}
+	names := []string{gonumName, plainName}
 	for _, loader := range peer.Loaders() {
 		names = append(names, loader.Name)
 	}
@@ -68,10 +69,10 @@ type Race struct {
 	rivals   []*rival
 }
 
-// rival is gonum or a loaded peer.
+// rival is gonum, plain Go or a loaded peer.
 type rival struct {
 	name    string
-	library *peer.Peer // Nil for gonum.
+	library *peer.Peer // Nil for gonum and plain Go.
 	spent   time.Duration
 	scores  map[string]score // By case, without its variant: forcing one of ours does not change their work.
 }
@@ -95,6 +96,9 @@ func (r *Runner) NewRace(rules Rules) (*Race, error) {
 	race := &Race{runner: r, rules: rules, borrowed: borrowed}
 	if containsFold(rules.Peers, gonumName) {
 		race.admit(gonumName, fmt.Sprintf("%d threads for real products, else one", runtime.GOMAXPROCS(0)), nil)
+	}
+	if containsFold(rules.Peers, plainName) {
+		race.admit(plainName, "plain loops and Go's own libraries, on one thread", nil)
 	}
 	for _, loader := range peer.Loaders() {
 		if !containsFold(rules.Peers, loader.Name) {
@@ -142,7 +146,7 @@ func (r *Race) Time(c Case, starting func(who string)) Result {
 		if lib := rv.library; lib != nil && (!lib.Offers(t.peer) || t.onDevice == nil && !lib.OnHost) {
 			continue
 		}
-		if rv.library == nil && t.gonum == nil {
+		if rv.library == nil && rv.inGo(t.problem) == nil {
 			continue
 		}
 		starting(rv.name)
@@ -172,7 +176,7 @@ func (r *Race) score(rv *rival, c Case, t trial) score {
 	}
 	contend := rv.runPeer
 	if rv.library == nil {
-		contend = runGonum
+		contend = rv.runInGo
 	} else if r.rules.Budget > 0 && rv.spent > r.rules.Budget && !slices.Contains(c.rivals, rv.name) {
 		return score{notes: []string{"left out: it has spent its budget"}}
 	}
@@ -238,9 +242,17 @@ func (t trial) conjugateForPeers() {
 	}
 }
 
-func runGonum(t trial, limit time.Duration) (s score, err error) {
+// inGo returns the call of a rival that is not a library, if it has one.
+func (rv *rival) inGo(p *problem) func(data) func() {
+	if rv.name == plainName {
+		return p.plain
+	}
+	return p.gonum
+}
+
+func (rv *rival) runInGo(t trial, limit time.Duration) (s score, err error) {
 	defer func() {
-		if cause := recover(); cause != nil { // Its FFT panics on lengths with many factors.
+		if cause := recover(); cause != nil { // gonum's FFT panics on lengths with many factors.
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
@@ -254,13 +266,13 @@ func runGonum(t trial, limit time.Duration) (s score, err error) {
 		s.notes = append(s.notes, fmt.Sprintf("scaled up from %.2g%% of the work", 100/scale))
 	}
 	t.clearOutput()
-	timer := gonumTimer(t.problem, t.operands, t.result)
+	timer := goTimer(t.problem, rv.inGo(t.problem), t.operands, t.result)
 	first, _ := timer.round(1) // A direct call has no error.
 	t.finish(t.operands, t.result)
 	if err := s.judge(t); err != nil {
 		return s, err
 	}
-	// gonum builds nothing on a first call, so a long one is not worth repeating.
+	// Go builds nothing on a first call, so a long one is not worth repeating.
 	if s.seconds = first.Seconds(); first < limit {
 		s.seconds, err = timer.seconds(limit)
 	}
@@ -270,11 +282,18 @@ func runGonum(t trial, limit time.Duration) (s score, err error) {
 
 // judge lets a rival exceed the bound, which is clnum's promise and not theirs, but not lose half its digits.
 func (s *score) judge(t trial) error {
-	a := t.assess(t.operands, t.result)
+	p := *t.problem
+	if p.judgeRival != nil {
+		p.judge = p.judgeRival
+	}
+	a, limit := p.assess(t.operands, t.result), Number(halfTheDigits(p.operands[p.last()].typ))
+	if p.judgeRival != nil {
+		limit = a.Bound
+	}
 	if a.fault != nil {
 		return fmt.Errorf("its result is wrong: %w", a.fault)
 	}
-	if !(a.Worst <= Number(halfTheDigits(t.problem.operands[t.last()].typ))) {
+	if !(a.Worst <= limit) {
 		return fmt.Errorf("its result is wrong, with an error of %.2g", a.Worst)
 	}
 	if s.error = a.Error; a.Worst > a.Bound {

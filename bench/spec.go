@@ -22,12 +22,16 @@ var routines = func() map[string]routine {
 	all := blasRoutines()
 	maps.Copy(all, fftRoutines())
 	maps.Copy(all, lapackRoutines())
+	for _, k := range kits {
+		maps.Copy(all, k.routines)
+	}
 	return all
 }()
 
 // spec is a case's name, taken apart.
 type spec struct {
 	routine
+	name    string // Of the routine.
 	sizes   []int
 	batch   int
 	band    []int
@@ -73,7 +77,8 @@ func (s spec) problem() (*problem, error) {
 func parseSpec(name string) (s spec, err error) {
 	parts := strings.Split(name, "/")
 	var known bool
-	if s.routine, known = routines[parts[0]]; !known {
+	s.name = parts[0]
+	if s.routine, known = routines[s.name]; !known {
 		return s, fmt.Errorf("the routines are %s", keys(routines))
 	}
 	if len(parts) < 2 {

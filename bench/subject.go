@@ -116,11 +116,11 @@ func place(s *engine.Stream, op operand, elements []byte, awkward bool, turn int
 // onSlices makes gonum's call under clnum.Use, which stays in force until the subject closes.
 func onSlices(dev *device.Device, p *problem, operands data, result []byte) *subject {
 	undo, before := clnum.Use(dev), dev.Stats()
+	ready := p.gonum
 	if p.dropIn != nil {
-		p = new(*p)
-		p.gonum = p.dropIn
+		ready = p.dropIn
 	}
-	sub := &subject{timer: gonumTimer(p, operands, result), load: nothing}
+	sub := &subject{timer: goTimer(p, ready, operands, result), load: nothing}
 	sub.fetch = func() error {
 		p.finish(operands, result)
 		return nil
@@ -149,14 +149,14 @@ func onSlices(dev *device.Device, p *problem, operands data, result []byte) *sub
 	return sub
 }
 
-// gonumTimer readies gonum's call, with result standing in for the last operand.
-func gonumTimer(p *problem, operands data, result []byte) timer {
+// goTimer readies a call on Go slices, with result standing in for the last operand.
+func goTimer(p *problem, ready func(data) func(), operands data, result []byte) timer {
 	parallel.Copy(result, operands[p.last()])
 	own := slices.Concat(operands[:p.last()], data{result})
 	for _, i := range p.spoils {
 		own[i] = slices.Clone(own[i])
 	}
-	t := direct(p.gonum(own))
+	t := direct(ready(own))
 	t.renewal = p.renewal(func(i int) error {
 		copy(own[i], operands[i]) // Other threads would disturb the timing of small calls.
 		return nil

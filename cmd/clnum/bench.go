@@ -20,17 +20,18 @@ const (
 // benchFlags holds the flags of bench.
 type benchFlags struct {
 	*selection
-	set                             *flag.FlagSet
-	rules                           bench.Rules
-	all, lapack, use, sweep, curves bool
-	seed                            uint64
-	plot, from                      string
+	set                                      *flag.FlagSet
+	rules                                    bench.Rules
+	all, lapack, toolkit, use, sweep, curves bool
+	seed                                     uint64
+	plot, from                               string
 }
 
 func defineBench(flags *flag.FlagSet) func(console) error {
 	b := &benchFlags{selection: defineSelection(flags), set: flags, rules: bench.Rules{Peers: bench.PeerNames()}}
 	flags.BoolVar(&b.all, "all", false, "run every BLAS routine in every type, at a large size")
 	flags.BoolVar(&b.lapack, "lapack", false, "run every LAPACK routine in both types, and gonum's mat under clnum.Use, at large sizes")
+	flags.BoolVar(&b.toolkit, "toolkit", false, "run the routines of array, random, sparse and imaging, at large sizes")
 	flags.BoolVar(&b.use, "use", false, "run gonum's BLAS and LAPACK routines under clnum.Use, from one element up")
 	flags.BoolVar(&b.sweep, "sweep", false, "run random routines, types and shapes, and give the mean speed-up of each family")
 	flags.Uint64Var(&b.seed, "seed", 1, "the `number` from which -sweep draws its cases")
@@ -110,10 +111,10 @@ func (b *benchFlags) conclude(con console, results []bench.Result, summary func(
 }
 
 func (b *benchFlags) validate() error {
-	lists := slices.DeleteFunc([]bool{b.all, b.lapack, b.use, b.sweep, b.curves, len(b.named) > 0}, func(chosen bool) bool { return !chosen })
+	lists := slices.DeleteFunc([]bool{b.all, b.lapack, b.toolkit, b.use, b.sweep, b.curves, len(b.named) > 0}, func(chosen bool) bool { return !chosen })
 	switch {
 	case len(lists) > 1:
-		return errors.New("give only one of -all, -lapack, -use, -sweep, -curves and -case")
+		return errors.New("give only one of -all, -lapack, -toolkit, -use, -sweep, -curves and -case")
 	case b.given("seed") && !b.sweep:
 		return errors.New("-seed needs -sweep")
 	case b.given("plot") && b.plot == "", b.given("from") && b.from == "":
@@ -145,7 +146,7 @@ func (b *benchFlags) chooseList() caseList {
 	if (b.all || b.use || b.sweep || b.curves) && !b.given("time") {
 		b.rules.Time = shortTime
 	}
-	if b.sweep || b.curves || b.lapack {
+	if b.sweep || b.curves || b.lapack || b.toolkit {
 		if !b.given("plan") {
 			b.rules.PlanTime = shortPlan
 		}
@@ -158,6 +159,8 @@ func (b *benchFlags) chooseList() caseList {
 		return caseList{(*bench.Runner).AllTimeCases, bench.Summary}
 	case b.lapack:
 		return caseList{(*bench.Runner).LAPACKCases, bench.Summary}
+	case b.toolkit:
+		return caseList{(*bench.Runner).ToolkitCases, bench.Summary}
 	case b.use:
 		return caseList{(*bench.Runner).UseCases, bench.Summary}
 	case b.sweep:

@@ -47,6 +47,23 @@ type Peer struct {
 	fft    func(r FFT, operands []uintptr) (plan, error)
 	ffts   []FFTKind // What fft serves.
 	unload func() error
+
+	// A peer from [serving] has these in place of blas, lapack and fft.
+	serves func(Routine) bool
+	serve  func(r Routine, operands []uintptr, m memory) (plan, error)
+}
+
+// serving returns a peer whose routines are all of type R. The operands hold their data only after start has
+// returned, so a step that reads them belongs to the first call, which is not timed.
+func serving[R Routine](about string, newMemory func() (memory, error), start func(r R, operands []uintptr, m memory) (plan, error)) *Peer {
+	return &Peer{
+		About: about, memory: newMemory,
+		serves: func(r Routine) bool {
+			_, ok := r.(R)
+			return ok
+		},
+		serve: func(r Routine, operands []uintptr, m memory) (plan, error) { return start(r.(R), operands, m) },
+	}
 }
 
 // plan is a routine that is bound to its operands.
@@ -67,7 +84,7 @@ func (p *Peer) Offers(r Routine) bool {
 	case FFT:
 		return slices.Contains(p.ffts, r.Kind)
 	}
-	return false
+	return p.serves != nil && p.serves(r)
 }
 
 // Close releases what the library holds. It comes before the device closes.
@@ -114,6 +131,8 @@ func (r *Run) start(p *Peer, routine Routine, operands [][]byte) (err error) {
 		r.lapack = routine
 	case FFT:
 		r.plan, err = p.fft(routine, addresses)
+	default:
+		r.plan, err = p.serve(routine, addresses, r.memory)
 	}
 	if err != nil {
 		return err

@@ -1,6 +1,6 @@
 package peer
 
-// Routine is a [BLAS], a [LAPACK] or an [FFT].
+// Routine describes work for a peer, as [BLAS], [LAPACK] and [FFT] do.
 type Routine interface{ isRoutine() }
 
 func (BLAS) isRoutine() {}

@@ -199,5 +199,5 @@ func TestCasesThatDoNotFitAreSkipped(t *testing.T) {
 
 // posing returns a runner on the host that claims to be something else.
 func posing(t *testing.T, pose func(*kernels.Target)) *Runner {
-	return &Runner{selector: "host", base: devtest.Open(t, device.Select("host"), devtest.Pose(pose))}
+	return &Runner{options: []device.Option{device.Select("host")}, base: devtest.Open(t, device.Select("host"), devtest.Pose(pose))}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
+	"github.com/clnum/clnum/profile"
 )
 
 // Result is the outcome of one case. Its JSON form is a line of the command's output.
@@ -47,22 +48,23 @@ type Enqueue struct {
 
 // Runner runs cases on one piece of hardware. It serves one goroutine, and [clnum.Use] must not be in force.
 type Runner struct {
-	selector string
+	options  []device.Option
 	variants map[string]string
 	base     *device.Device
 	forced   map[string]*device.Device // The hardware is opened once more for each variant that a case forces.
 	arena    arena
+	trace    *profile.Report
 }
 
 // Open opens the device that selector names, as [device.Select] does. variants maps a family of kernels to the
-// variant that it must use, unless a case names its own.
-func Open(selector string, variants map[string]string) (*Runner, error) {
+// variant that it must use, unless a case names its own. opts are further options for the device.
+func Open(selector string, variants map[string]string, opts ...device.Option) (*Runner, error) {
 	for family, variant := range variants {
 		if err := CheckVariant(family, variant); err != nil {
 			return nil, err
 		}
 	}
-	r := &Runner{selector: selector, variants: variants, forced: map[string]*device.Device{}}
+	r := &Runner{options: slices.Concat(opts, []device.Option{device.Select(selector)}), variants: variants, forced: map[string]*device.Device{}}
 	var err error
 	if r.base, err = r.open(variants); err != nil {
 		return nil, err
@@ -79,7 +81,12 @@ func (r *Runner) open(variants map[string]string) (*device.Device, error) {
 		variants = maps.Clone(variants)
 		variants[kernels.Factor.Name] = variant
 	}
-	return device.Open(device.Select(r.selector), func(c *engine.Config) { c.Variants = variants })
+	return r.reopen(func(c *engine.Config) { c.Variants = variants })
+}
+
+// reopen opens the hardware with one more option.
+func (r *Runner) reopen(with device.Option) (*device.Device, error) {
+	return device.Open(append(slices.Clip(r.options), with)...)
 }
 
 // Info describes the device.
@@ -200,6 +207,9 @@ func (r *Runner) attempt(t trial, limit time.Duration, result *Result) (err erro
 		err = sub.fetch()
 	} else {
 		result.Timing, err = timeSubject(sub, t.problem, first, limit)
+	}
+	if err == nil && r.trace != nil {
+		err = r.record(dev, result.Case, sub)
 	}
 	if err != nil {
 		return err

@@ -24,7 +24,7 @@ func (b tuningBench) Hardware() (target kernels.Target, driver string) {
 }
 
 func (b tuningBench) Open(tables tune.Tables) (tune.Rig, error) {
-	dev, err := device.Open(device.Select(b.runner.selector), func(c *engine.Config) { c.Tuning, c.Untuned = tables, true })
+	dev, err := b.runner.reopen(func(c *engine.Config) { c.Tuning, c.Untuned = tables, true })
 	if err != nil {
 		return nil, err
 	}

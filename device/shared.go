@@ -11,7 +11,9 @@ type Shared[T Element] struct{ array Array[T] }
 
 // NewShared returns a shared array of zeros. It costs more to make than [New], so it is meant to be kept and reused.
 func NewShared[T Element](s *Stream, shape ...int) (Shared[T], error) {
+	defer s.begin("NewShared")()
 	v, err := s.engine().AllocShared(kernels.TypeOf[T](), shape...)
+	s.engine().Count(v.Len()*kernels.TypeOf[T]().Size(), 0)
 	a, err := adopt[T]("NewShared", v, err)
 	return Shared[T]{a}, err
 }

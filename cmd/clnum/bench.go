@@ -5,11 +5,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/clnum/clnum/bench"
+	"github.com/clnum/clnum/profile"
 )
 
 const (
@@ -24,7 +26,7 @@ type benchFlags struct {
 	rules                                    bench.Rules
 	all, lapack, toolkit, use, sweep, curves bool
 	seed                                     uint64
-	plot, from                               string
+	plot, from, trace                        string
 }
 
 func defineBench(flags *flag.FlagSet) func(console) error {
@@ -37,6 +39,7 @@ func defineBench(flags *flag.FlagSet) func(console) error {
 	flags.Uint64Var(&b.seed, "seed", 1, "the `number` from which -sweep draws its cases")
 	flags.BoolVar(&b.curves, "curves", false, "run products and transforms of growing size, for -plot to draw their rates")
 	flags.StringVar(&b.plot, "plot", "", "write SVG charts of the results into this `folder`")
+	flags.StringVar(&b.trace, "trace", "", "write one warm call of each case, with its transfers, to this JSON `file` for Perfetto")
 	flags.StringVar(&b.from, "from", "", "summarise or plot the -json lines in this `file`, and run nothing")
 	flags.DurationVar(&b.rules.Time, "time", usualTime, fmt.Sprintf("time for each measurement; %v with -all, -use, -sweep or -curves", shortTime))
 	flags.DurationVar(&b.rules.PlanTime, "plan", usualPlan, fmt.Sprintf("time that FFTW may spend on each plan; %v with -sweep or -curves", shortPlan))
@@ -63,14 +66,42 @@ func (b *benchFlags) run(con console) error {
 	if b.from != "" {
 		return b.review(con)
 	}
+	if _, err := os.Stat(filepath.Dir(b.trace)); err != nil {
+		return fmt.Errorf("-trace: %w", err)
+	}
 	l := b.chooseList()
-	return b.with(con, l.cases, func(runner *bench.Runner, cases []bench.Case) error {
+	var byDevice [][]bench.Result
+	var trace profile.Report
+	err := b.with(con, l.cases, func(runner *bench.Runner, cases []bench.Case) error {
+		if b.trace != "" {
+			runner.Trace(&trace)
+		}
 		results, err := b.timeCases(con, runner, cases)
 		if len(results) == 0 {
 			return err
 		}
+		byDevice = append(byDevice, results)
 		return errors.Join(err, b.conclude(con, results, l.summary))
 	})
+	if len(byDevice) > 1 {
+		b.remark(con, "%s", bench.Comparison(byDevice))
+	}
+	if b.trace != "" && len(byDevice) > 0 {
+		err = errors.Join(err, writeTrace(con, b.trace, trace))
+	}
+	return err
+}
+
+func writeTrace(con console, path string, trace profile.Report) error {
+	f, err := os.Create(path)
+	if err == nil {
+		err = errors.Join(trace.WriteTrace(f), f.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("-trace: %w", err)
+	}
+	fmt.Fprintln(con.log, "wrote", path)
+	return nil
 }
 
 // review treats saved results as a sweep treats its own.
@@ -119,6 +150,10 @@ func (b *benchFlags) validate() error {
 		return errors.New("-seed needs -sweep")
 	case b.given("plot") && b.plot == "", b.given("from") && b.from == "":
 		return errors.New("-plot needs the name of a folder, and -from that of a file")
+	case b.given("trace") && (b.trace == "" || b.list):
+		return errors.New("-trace needs the name of a file, and a run that -list would not make")
+	case b.plot != "" && b.everyDevice():
+		return errors.New("-plot draws the results of one device, not of all")
 	case b.plot != "" && b.list:
 		return errors.New("-list runs nothing, so -plot has nothing to draw")
 	}

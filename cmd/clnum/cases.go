@@ -6,15 +6,19 @@ import (
 	"flag"
 	"fmt"
 	"regexp"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/clnum/clnum/bench"
+	"github.com/clnum/clnum/device"
 )
 
 // selection holds the flags that check and bench share.
 type selection struct {
 	device      string
+	cores       int
 	variants    map[string]string
 	pattern     *regexp.Regexp
 	named       []bench.Case
@@ -25,7 +29,13 @@ type selection struct {
 
 func defineSelection(flags *flag.FlagSet) *selection {
 	s := &selection{variants: map[string]string{}}
-	flags.StringVar(&s.device, "device", "", "gpu, cpu, host, an index or part of a name (default CLNUM_DEVICE, then the best)")
+	flags.StringVar(&s.device, "device", "", "gpu, cpu, host, an index, part of a name, or all (default CLNUM_DEVICE, then the best)")
+	flags.Func("cores", "keep a CPU runtime, gonum and the other peers on the processor to this `number` of cores", func(text string) (err error) {
+		if s.cores, err = strconv.Atoi(text); err != nil || s.cores < 1 || s.cores > runtime.NumCPU() {
+			return fmt.Errorf("it must be from 1 to %d", runtime.NumCPU())
+		}
+		return nil
+	})
 	flags.BoolVar(&s.list, "list", false, "print the names of the cases, and run none")
 	flags.BoolVar(&s.json, "json", false, "print one JSON object for each case")
 	flags.Func("run", "keep the cases whose names match this `regexp`", func(text string) (err error) {
@@ -65,14 +75,42 @@ func commaList(text string) []string {
 
 func (s *selection) keeps(name string) bool { return s.pattern == nil || s.pattern.MatchString(name) }
 
-// with opens the device, and gives do the chosen cases, unless they are only to be listed.
+func (s *selection) everyDevice() bool { return strings.EqualFold(s.device, "all") }
+
+// with opens each chosen device in turn, and gives do the chosen cases, unless they are only to be listed.
 func (s *selection) with(con console, usual func(*bench.Runner) []bench.Case, do func(*bench.Runner, []bench.Case) error) (err error) {
-	runner, err := bench.Open(s.device, s.variants)
+	if s.cores > 0 {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(s.cores)) // Every peer takes its threads from this.
+	}
+	if !s.everyDevice() {
+		return s.on(con, s.device, !strings.EqualFold(s.device, string(device.Host)), usual, do)
+	}
+	for i, info := range device.List() {
+		if info.Kind == device.Host && len(s.variants) > 0 {
+			continue
+		}
+		if i > 0 {
+			s.remark(con, "")
+		}
+		if failure := s.on(con, strconv.Itoa(i), info.Kind == device.CPU, usual, do); failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", info.Name, failure))
+		}
+	}
+	return err
+}
+
+// on is [selection.with] for one device, to which -cores applies if it is divisible.
+func (s *selection) on(con console, selector string, divisible bool, usual func(*bench.Runner) []bench.Case, do func(*bench.Runner, []bench.Case) error) (err error) {
+	var limit device.Option
+	if divisible && s.cores > 0 {
+		limit = device.Cores(s.cores)
+	}
+	runner, err := bench.Open(selector, s.variants, limit)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, runner.Close()) }()
-	cases := s.named
+	cases := slices.Clone(s.named)
 	if len(cases) == 0 {
 		cases = usual(runner)
 	}

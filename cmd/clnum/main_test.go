@@ -39,8 +39,11 @@ func TestMistakes(t *testing.T) {
 		"bench -all -use":                 "only one of",
 		"check -part 3/2":                 "must be i/n",
 		"check -device host -case sdot/8 -part 1/2": "do not make 2 parts",
-		"bench -time 0":              "must be positive",
-		"bench -case zfft/8/inplace": "is for checks",
+		"bench -cores 0":                 "must be from 1 to",
+		"bench -device all -plot charts": "one device",
+		"bench -list -trace t.json":      "-trace needs",
+		"bench -time 0":                  "must be positive",
+		"bench -case zfft/8/inplace":     "is for checks",
 	} {
 		out, log := clnum(t, line, exitUsage)
 		assert.Empty(t, out, line)

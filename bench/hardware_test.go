@@ -59,7 +59,8 @@ func gaussianProduct(m, n, k int) reference.Gemm[float64] {
 }
 
 // product returns a call that multiplies on d and waits. The result is checked when the benchmark ends.
-func product(b *testing.B, d *device.Device, n int) func() error {
+func product(b *testing.B, d *device.Device) func() error {
+	const n = 1536
 	s, p := d.Stream(), gaussianProduct(n, n, n)
 	x, y, z := devtest.Upload(b, s, p.A, n, n), devtest.Upload(b, s, p.B, n, n), devtest.Upload(b, s, make([]float64, n*n), n, n)
 	b.Cleanup(func() { require.LessOrEqual(b, p.Error(devtest.Download(b, s, z)).OfBound, 1.0) })
@@ -165,13 +166,12 @@ func processorTime(b *testing.B) time.Duration {
 }
 
 func BenchmarkCores(b *testing.B) {
-	const order = 1536
 	for n := 1; n <= min(devtest.Divisible(b).Info().ComputeUnits, 8); n *= 2 {
 		b.Run(strconv.Itoa(n), func(b *testing.B) {
-			several := product(b, devtest.Open(b, device.Cores(n)), order)
+			several := product(b, devtest.Open(b, device.Cores(n)))
 			require.NoError(b, several())
 			var busy, wall time.Duration
-			seconds := race(b, product(b, devtest.Open(b, device.Cores(1)), order), func() error {
+			seconds := race(b, product(b, devtest.Open(b, device.Cores(1))), func() error {
 				start, used := time.Now(), processorTime(b)
 				err := several()
 				busy, wall = busy+processorTime(b)-used, wall+time.Since(start)
@@ -184,9 +184,8 @@ func BenchmarkCores(b *testing.B) {
 }
 
 func BenchmarkTwoHalves(b *testing.B) {
-	const order = 1536
 	halves := devtest.Parts(b)(devtest.Divisible(b).Split(2))
-	first, second := product(b, halves[0], order), product(b, halves[1], order)
+	first, second := product(b, halves[0]), product(b, halves[1])
 	seconds := race(b, first, atOnce(b, first, second))
 	b.ReportMetric(2*seconds[0]/seconds[1], "×one-half")
 }

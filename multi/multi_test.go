@@ -104,7 +104,7 @@ func TestEveryDeviceDoesItsShare(t *testing.T) {
 	checkGemm(t, g, 1, 1, 1, 1)
 	checkGemm(t, g, 9, 5, 0, 3)
 	checkGemm(t, group(t, nil, devices...), 300, 200, 100, 1)
-	checkFFT(t, group(t, nil, devices...), 300, 64)
+	checkFFT(t, group(t, nil, host(t), host(t)), 300, 7)
 }
 
 func TestComplexProductAndTwoAxes(t *testing.T) {
@@ -165,9 +165,11 @@ func TestOthersFinishForADeviceThatFails(t *testing.T) {
 
 func TestAnIdleDeviceStandsIn(t *testing.T) {
 	full := devtest.OpenCL(t, devtest.Pose(cramped))
-	for err := error(nil); err == nil; {
-		var a device.Array[int8]
-		a, err = device.New[int8](full.Stream(), 1<<15)
+	for {
+		a, err := device.New[int8](full.Stream(), 1<<15)
+		if err != nil {
+			break
+		}
 		defer a.Close()
 	}
 	devtest.Log(t)

@@ -2,9 +2,11 @@ package dropin
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/kernels"
@@ -64,14 +66,20 @@ func detour(work func(*Job, *device.Stream) error) bool {
 	return err == nil && r.attempt(func(j *Job) error { return work(j, j.Stream()) })
 }
 
+// originals holds memory for inputs that may have to be put back. Fresh memory would add a twentieth to the time of a small QR.
+var originals = sync.Pool{New: func() any { return new([]float64) }}
+
 // tried runs a call of gonum's, which reports whether its blocks were sound. If not, the inputs are put back.
 func tried(gonum func() (sound bool), inputs ...Matrix[float64]) (sound bool) {
 	for _, m := range inputs {
 		rows, cols := m.stored()
-		saved := make([]float64, 0, rows*cols)
+		room := originals.Get().(*[]float64)
+		defer originals.Put(room)
+		saved := slices.Grow((*room)[:0], rows*cols)
 		for i := range rows {
 			saved = append(saved, m.Data[i*m.Stride:][:cols]...)
 		}
+		*room = saved
 		defer func() {
 			if !sound {
 				nativeLAPACK{}.Dlacpy(blas.All, rows, cols, saved, cols, m.Data, m.Stride)
@@ -83,6 +91,14 @@ func tried(gonum func() (sound bool), inputs ...Matrix[float64]) (sound bool) {
 
 // normOf returns the Frobenius norm of a general matrix.
 func normOf(m Matrix[float64]) (norm float64) {
+	squares := 0.0
+	for i := 0; i < m.Rows && m.Cols > 0; i++ {
+		row := m.Data[i*m.Stride:][:m.Cols]
+		squares += floats.Dot(row, row)
+	}
+	if squares > 0x1p-900 && squares <= math.MaxFloat64 { // Else it needs scaling, which takes several times as long.
+		return math.Sqrt(squares)
+	}
 	for i := 0; i < m.Rows && m.Cols > 0; i++ {
 		norm = math.Hypot(norm, native{}.Dnrm2(m.Cols, m.Data[i*m.Stride:], 1))
 	}

@@ -1,0 +1,214 @@
+package imaging
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/kernels"
+)
+
+// call is one call of an exported function. It keeps the first error, after which its steps do nothing.
+type call struct {
+	s       *engine.Stream
+	name    string
+	err     error
+	variant string
+	scratch []*engine.Buffer
+}
+
+func begin(s *device.Stream, name string) *call {
+	c := &call{s: (*engine.Stream)(s), name: name, variant: "host"}
+	c.keep(c.s.Check())
+	return c
+}
+
+// end starts the queued work, frees the scratch memory and returns the error.
+func (c *call) end() error {
+	if c.err == nil {
+		c.keep(c.s.Submit(c.variant))
+	}
+	for _, b := range c.scratch {
+		b.Close()
+	}
+	if c.err != nil {
+		return fmt.Errorf("imaging.%s: %w", c.name, c.err)
+	}
+	return nil
+}
+
+// keep reports whether the call is still without an error.
+func (c *call) keep(err error) bool {
+	c.err = cmp.Or(c.err, err)
+	return c.err == nil
+}
+
+func (c *call) onHost() bool { return c.s.Device().IsHost() }
+
+// valid checks an array of any shape.
+func (c *call) valid(name string, v *engine.View) bool {
+	return c.keep(c.s.Check(engine.Operand{Name: name, View: v}))
+}
+
+// input checks an image that is read.
+func (c *call) input(name string, v engine.View) (p picture) {
+	if c.valid(name, &v) {
+		p, c.err = pictureOf(name, v)
+	}
+	return p
+}
+
+// output checks an image that is written.
+func (c *call) output(name string, v engine.View) picture {
+	p := c.input(name, v)
+	if c.err == nil {
+		c.keep(engine.CheckOutput(name, &v))
+	}
+	return p
+}
+
+// bordered checks the image src, and its border.
+func (c *call) bordered(v engine.View, border Border) picture {
+	p := c.input("src", v)
+	if border == nil {
+		c.keep(errNoBorder)
+	}
+	if c.err == nil {
+		c.keep(border.surround(&p))
+	}
+	return p
+}
+
+// outputLike checks an image that is written, and has the shape of src.
+func (c *call) outputLike(name string, v engine.View, src *picture) picture {
+	p := c.output(name, v)
+	if c.err == nil && !p.SameShape(&src.View) {
+		c.keep(misshapen(name, v.Dims(), "it must have the shape of src, which is %v", src.Dims()))
+	}
+	return p
+}
+
+// between checks a size.
+func (c *call) between(name string, size, most int) {
+	if size < 1 || size > most {
+		c.keep(fmt.Errorf("%s: %d is not from 1 to %d", name, size, most))
+	}
+}
+
+// alloc returns scratch memory.
+func (c *call) alloc(typ kernels.Type, shape ...int) (v engine.View) {
+	if c.err == nil {
+		v, c.err = c.s.Alloc(typ, shape...)
+		c.scratch = append(c.scratch, v.Buf)
+	}
+	return v
+}
+
+// clone returns a contiguous copy in scratch memory.
+func (c *call) clone(v engine.View) engine.View {
+	if c.err != nil {
+		return v
+	}
+	clone := c.alloc(v.Buf.Type, v.Dims()...)
+	if c.err == nil {
+		c.keep(c.s.Copy(clone, v))
+	}
+	return clone
+}
+
+// apart returns v, or a copy if writing dst would change it.
+func (c *call) apart(v engine.View, dst *picture) engine.View {
+	if c.err == nil && engine.Overlap(&v, &dst.View) {
+		return c.clone(v)
+	}
+	return v
+}
+
+// render calls do with images whose rows are dense, and which share no element, unless dst is empty.
+func (c *call) render(dst, src picture, do func(dst, src picture)) {
+	if c.err == nil && dst.dense() {
+		src.View = c.apart(src.View, &dst)
+	}
+	c.renderDense(dst, src, do)
+}
+
+// renderInPlace is render for work that may write each pixel over the one that it comes from.
+func (c *call) renderInPlace(dst, src picture, do func(dst, src picture)) {
+	if c.err == nil && engine.Same(&dst.View, &src.View) {
+		c.renderDense(dst, src, do)
+	} else {
+		c.render(dst, src, do)
+	}
+}
+
+func (c *call) renderDense(dst, src picture, do func(dst, src picture)) {
+	if c.err != nil || dst.Len() == 0 {
+		return
+	}
+	if !src.dense() {
+		src.View = c.clone(src.View)
+	}
+	target := dst
+	if !dst.dense() {
+		target.View = c.alloc(dst.Buf.Type, dst.Dims()...)
+	}
+	if c.err == nil {
+		do(target, src)
+	}
+	if c.err == nil && !dst.dense() {
+		c.keep(c.s.Copy(dst.View, target.View))
+	}
+}
+
+// kernel is a kernel that is built, unless the call has an error.
+type kernel struct {
+	*engine.Suite
+	call *call
+	name string
+}
+
+func (c *call) kernel(k *kernels.ImagingKernel) kernel {
+	suite, err := c.s.Device().Suite(&k.Family, kernels.Float32, k.Program)
+	if !c.keep(err) {
+		suite = new(engine.Suite)
+	}
+	return kernel{suite, c, k.Kernel}
+}
+
+// launch queues a work-group for each tile of dst, whose rows have this many places.
+func (k kernel) launch(dst, src *picture, places, tileWidth, tileHeight int, more ...engine.Arg) {
+	if c := k.call; c.err == nil {
+		groups := engine.CeilDiv(places, tileWidth) * engine.CeilDiv(dst.height(), tileHeight)
+		to, from := dst.args(engine.Out), src.args(engine.In)
+		all := make([]engine.Arg, 0, 16) // A constant size stays off the heap.
+		all = append(append(append(all, to[:]...), from[:]...), more...)
+		c.variant = k.Variant
+		c.keep(k.Launch(c.s, k.name, groups, all...))
+	}
+}
+
+// launchRows queues a kernel that loops with the macro EACH_PLACE.
+func (k kernel) launchRows(dst, src *picture, places int, more ...engine.Arg) {
+	k.launch(dst, src, places, k.Params["SPAN"], 1, more...)
+}
+
+// table is a recipe for weights.
+type table interface {
+	comparable
+	weights() (values []float32, shape []int)
+}
+
+// mostTables bounds the tables of each type that a device keeps, so that a call that is repeated uploads nothing.
+const mostTables = 32
+
+// upload returns the weights of t on the device.
+func (c *call) upload[T table](t T) (v engine.View) {
+	if c.err == nil {
+		v, c.err = engine.Recent(c.s.Device(), mostTables, t, func() (engine.View, error) {
+			values, shape := t.weights()
+			return c.s.Upload(kernels.Float32, engine.Flat(values), shape...)
+		})
+	}
+	return v
+}

@@ -1,0 +1,117 @@
+package array
+
+import (
+	"cmp"
+	"fmt"
+	"sort"
+
+	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/kernels"
+)
+
+// Histogram sets counts[i] to the number of elements with edges[i] <= x < edges[i+1]. The last bin takes its upper edge
+// too. Elements outside the edges, and NaN, are not counted. The edges must not descend, and are one more than the counts.
+func Histogram[T Ordered](s *device.Stream, counts device.Array[int64], x Expr[T], edges []T) error {
+	return call("Histogram", s, func(s *engine.Stream) error {
+		v := viewOf(counts)
+		if err := cmp.Or(checkCounts(s, &v, "x", x.node), checkEdges(edges, v.Len())); err != nil {
+			return err
+		}
+		table, err := s.Upload(x.typ, engine.Flat(edges), len(edges))
+		if err != nil {
+			return err
+		}
+		defer table.Buf.Close()
+		return tally(s, v, binOf(x, table))
+	})
+}
+
+// BinCount sets counts[i] to the number of elements of index that equal i. Any others are not counted.
+func BinCount[I Integer](s *device.Stream, counts device.Array[int64], index Expr[I]) error {
+	return call("BinCount", s, func(s *engine.Stream) error {
+		v := viewOf(counts)
+		if err := checkCounts(s, &v, "index", index.node); err != nil {
+			return err
+		}
+		return tally(s, v, index.As[int64]())
+	})
+}
+
+func checkCounts(s *engine.Stream, counts *engine.View, name string, x *node) error {
+	f, err := checkInput(s, name, x)
+	if err != nil {
+		return err
+	}
+	if err := checkOutput(s, "counts", counts); err != nil {
+		return err
+	}
+	return cmp.Or(checkVector("counts", counts), checkLen(name, product(f.shape)), checkApart("counts", counts, name, f, false))
+}
+
+func checkEdges[T Ordered](edges []T, bins int) error {
+	if len(edges) != bins+1 {
+		return fmt.Errorf("%w: there are %d edges, and %d counts need %d", device.ErrShape, len(edges), bins, bins+1)
+	}
+	for i := range bins {
+		if ascends := edges[i] <= edges[i+1]; !ascends {
+			return fmt.Errorf("edges: %v follows %v at index %d, and edges must ascend", edges[i+1], edges[i], i+1)
+		}
+	}
+	return nil
+}
+
+// binOf returns the bin of x among the edges, which fill their buffer, or -1. Only comparisons decide it, so all devices agree.
+func binOf[T Ordered](x Expr[T], table engine.View) Expr[int64] {
+	bins := table.Len() - 1
+	bin := operation[int64]("bin_"+typeNames[x.typ]+"($@, $0, $1)", func(f *frame) {
+		out, edges := elements[int64](f.out), elements[T](f.memory)
+		for i, v := range elements[T](f.in[0]) {
+			if out[i] = -1; v <= edges[bins] {
+				out[i] = int64(sort.Search(bins, func(k int) bool { return edges[k] > v })) - 1
+			}
+		}
+	}, x.node, Const(int64(bins)).node)
+	bin.view, bin.table = new(table.Index(0, 0)), &table
+	return bin
+}
+
+func tally(s *engine.Stream, counts engine.View, bin Expr[int64]) error {
+	f, err := parse(bin.node)
+	if err != nil || counts.Len() == 0 {
+		return err
+	}
+	narrow, err := s.Zeros(kernels.Uint32, counts.Len()) // Not every device has atomics of 64 bits.
+	if err != nil {
+		return err
+	}
+	defer narrow.Buf.Close()
+	if product(f.shape) > 0 {
+		if err := addCounts(s, narrow.Buf, f); err != nil {
+			return err
+		}
+	}
+	return assign(s, counts, load[uint32](narrow).As[int64]())
+}
+
+func addCounts(s *engine.Stream, counts *engine.Buffer, f *formula) error {
+	p, err := newPass(s, tallyKernel, f, newSpace(f.shape, axisSet{}, f, engine.View{}), "")
+	if err != nil {
+		return err
+	}
+	defer p.close()
+	if p.kernel != nil {
+		return p.launch(engine.Out(counts), engine.Long(counts.Len))
+	}
+	out, err := engine.HostData[uint32](counts)
+	if err != nil {
+		return err
+	}
+	return p.eachLine(func(_ *line, bins []int64) {
+		for _, bin := range bins {
+			if uint64(bin) < uint64(len(out)) {
+				out[bin]++
+			}
+		}
+	})
+}

@@ -18,6 +18,8 @@ type kit struct {
 
 var kits = []kit{
 	// One line for each package.
+	randomKit,
+	sparseKit,
 }
 
 func toolkitCheckNames() (names []string) {

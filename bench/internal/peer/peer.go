@@ -33,6 +33,7 @@ func Loaders() []Loader {
 		{"OpenBLAS", loadOpenBLAS}, {"FFTW", loadFFTW},
 		{"CLBlast", loadCLBlast}, {"clFFT", loadCLFFT},
 		{"cuBLAS", loadCuBLAS}, {"cuFFT", loadCuFFT}, {"cuSOLVER", loadCuSOLVER},
+		{"cuRAND", loadCuRAND}, {"cuSPARSE", loadCuSPARSE},
 	}
 }
 

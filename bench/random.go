@@ -19,7 +19,7 @@ import (
 var randomKit = kit{
 	family: "random numbers", routines: randomRoutines(), peer: "cuRAND",
 	checks: []string{
-		"bits/4099", "integers/4099/views", "poisson/4099",
+		"randbits/4099", "randint/4099/views", "poisson/4099",
 		"suniform/70001", "snormal/4099/views", "slognormal/4099", "sexponential/4099",
 		"duniform/4099/views", "dnormal/70001", "dlognormal/4099", "dexponential/4099",
 	},
@@ -29,7 +29,7 @@ var randomKit = kit{
 			n = 1 << 26
 		}
 		var names []string
-		for _, name := range []string{"suniform", "snormal", "duniform", "dnormal", "slognormal", "sexponential", "bits", "integers", "poisson"} {
+		for _, name := range []string{"suniform", "snormal", "duniform", "dnormal", "slognormal", "sexponential", "randbits", "randint", "poisson"} {
 			names = append(names, fmt.Sprintf("%s/%d", name, n))
 		}
 		return names[:2], names[2:]
@@ -52,7 +52,7 @@ type sampler[T random.Float | int32 | uint32] struct {
 func randomRoutines() map[string]routine {
 	const sides, mean = 1000, 10.0
 	all := map[string]routine{
-		"bits": sampler[uint32]{
+		"randbits": sampler[uint32]{
 			fill: (*random.Generator).Bits[uint32], peer: &peer.Random{}, law: distuv.Uniform{Max: 1 << 32},
 			plain: func(r *rand.Rand, x []uint32) {
 				for i := range x {
@@ -60,7 +60,7 @@ func randomRoutines() map[string]routine {
 				}
 			},
 		}.routine(),
-		"integers": sampler[int32]{
+		"randint": sampler[int32]{
 			fill: func(g *random.Generator, s *device.Stream, x device.Array[int32]) error {
 				return g.Integers(s, x, 0, sides)
 			},

@@ -69,7 +69,7 @@ func TestCuRANDAndCuSPARSEOnAFake(t *testing.T) {
 		target.Kind, target.Vendor, target.Name = kernels.GPU, kernels.NVIDIA, "Fake GPU"
 	})
 	cases := map[string][]string{
-		"cuRAND":   {"bits/9000", "poisson/9000", "suniform/9000", "duniform/9000", "snormal/9000", "dnormal/9000", "slognormal/9000"},
+		"cuRAND":   {"randbits/9000", "poisson/9000", "suniform/9000", "duniform/9000", "snormal/9000", "dnormal/9000", "slognormal/9000"},
 		"cuSPARSE": {"dcsrmv/9", "scsrmv/99/powerlaw", "scsrmm/9x5", "dcsrmm/99x3/powerlaw"},
 	}
 	for _, loader := range peer.Loaders() {

@@ -3,13 +3,14 @@
 // Where row r of a tile ends.
 INLINE int end_of(tile t, int r, __global const int *starts) { return t.rows < 0 ? t.first + t.count : starts[t.row + r + 1]; }
 
-INLINE scalar row_sum(__global const int *columns, __global const scalar *values, int e, int to, __global const scalar *b, long stride, int conjugated) {
+INLINE scalar row_sum(__global const int *columns, __global const scalar *values, long e, long to, __global const scalar *b, long stride, int conjugated) {
+#define ADD_TERM(e, sum) sum = mul_add(values[e], conj_if(conjugated, b[columns[e] * stride]), sum)
   scalar even = 0, odd = 0;  // Two chains halve the wait for each addition.
   _Pragma("unroll 1") for (; e < to - 1; e += 2) {
-    even = mul_add(values[e], conj_if(conjugated, b[columns[e] * stride]), even);
-    odd = mul_add(values[e + 1], conj_if(conjugated, b[columns[e + 1] * stride]), odd);
+    ADD_TERM(e, even);
+    ADD_TERM(e + 1, odd);
   }
-  if (e < to) even = mul_add(values[e], conj_if(conjugated, b[columns[e] * stride]), even);
+  if (e < to) ADD_TERM(e, even);
   return even + odd;
 }
 
@@ -18,6 +19,13 @@ __kernel GROUP(1) void by_vectors(PRODUCT_ARGS) {
   const uint column = get_group_id(0) % blocks;
   const tile t = tiles[get_group_id(0) / blocks];
   b += b_layout.x + column * b_layout.z;
+  if (t.rows > 0 && b_layout.y == 1 && !b_layout.w && !c_layout.w && is_zero(beta)) {  // The usual call, with no test for each row.
+    c += c_layout.x + t.row * c_layout.y + column * c_layout.z;
+    for (long r = t.row; r < t.row + t.rows; r++, c += c_layout.y) {
+      *c = scale_add(alpha, row_sum(columns, values, starts[r], starts[r + 1], b, 1, 0), (scalar)0);
+    }
+    return;
+  }
   for (int r = 0, from = t.first, to; r < max(t.rows, 1); r++, from = to) {
     to = end_of(t, r, starts);
     const scalar sum = row_sum(columns, values, from, to, b, b_layout.y, b_layout.w);

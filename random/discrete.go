@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -32,14 +33,23 @@ func (g *Generator) Integers[T Integer](s *device.Stream, dst device.Array[T], l
 // MaxPoissonMean is the largest mean that [Generator.Poisson] takes.
 const MaxPoissonMean = 1 << 30
 
-// Poisson fills dst with Poisson counts. It inverts a table of the distribution, which
-// each call makes on the host in time and memory proportional to √mean.
+// Poisson fills dst with Poisson counts. It inverts a table of the distribution, which is made on the host
+// in time and memory proportional to √mean. A device keeps the tables of its last few means.
 func (g *Generator) Poisson[T int32 | int64 | uint32 | uint64](s *device.Stream, dst device.Array[T], mean float64) error {
 	if mean < 0 || mean > MaxPoissonMean || math.IsNaN(mean) {
 		return refusal("Poisson", fmt.Errorf("mean: it is %v, and must be from 0 to %d", mean, MaxPoissonMean))
 	}
-	low, steps := poissonSteps(mean)
-	return g.fill("Poisson", s, dst, law{op: opPoisson, low: low, count: uint64(len(steps)) + 1, steps: steps})
+	return g.fill("Poisson", s, dst, law{op: opPoisson, mean: mean})
+}
+
+// poissonLaw returns the law for a mean, with its table on d.
+func poissonLaw(d *engine.Device, mean float64) (law, error) {
+	const mostTables = 8
+	return engine.Recent(d, mostTables, mean, func() (law, error) {
+		low, steps := poissonSteps(mean)
+		table, err := d.Utility().Upload(kernels.Uint64, engine.Flat(steps), len(steps))
+		return law{op: opPoisson, low: low, count: uint64(len(steps)) + 1, steps: table.Buf}, err
+	})
 }
 
 // poissonSteps returns the least count that can occur, and 2^63 times the chance of at most low+i for each count but the greatest.

@@ -27,9 +27,10 @@ const (
 // law is a distribution with its parameters, which have passed their checks.
 type law struct {
 	op                    op
-	shift, scale, largest float64  // Each is exact in the array's type.
-	low, count, threshold uint64   // Of the integers that can occur.
-	steps                 []uint64 // See poissonSteps.
+	shift, scale, largest float64        // Each is exact in the array's type.
+	low, count, threshold uint64         // Of the integers that can occur.
+	mean                  float64        // Of Poisson counts, from which poissonLaw finds the rest.
+	steps                 *engine.Buffer // See poissonSteps.
 }
 
 // job is the filling of a contiguous array that is not empty.
@@ -61,6 +62,11 @@ func (g *Generator) fill[T Float | Integer](routine string, stream *device.Strea
 		j.words = 2
 	}
 	var err error
+	if l.op == opPoisson {
+		if j.law, err = poissonLaw(s.Device(), l.mean); err != nil {
+			return refusal(routine, err)
+		}
+	}
 	if !view.Contiguous() {
 		if j.dst, err = s.Alloc(view.Buf.Type, view.Dims()...); err != nil {
 			return refusal(routine, err)
@@ -94,14 +100,6 @@ func (j *job) launch(s *engine.Stream) error {
 	if err != nil {
 		return err
 	}
-	var table engine.View
-	if j.op == opPoisson {
-		// An upload on s could wait for all the work before it.
-		if table, err = d.Utility().Upload(kernels.Uint64, engine.Flat(j.steps), len(j.steps)); err != nil {
-			return err
-		}
-		defer table.Buf.Close()
-	}
 	number := func(x float64) engine.Arg {
 		if typ.IsDouble() {
 			return engine.Value(x)
@@ -115,5 +113,5 @@ func (j *job) launch(s *engine.Stream) error {
 	return su.Launch(s, "draw", engine.CeilDiv(runs, steps),
 		engine.Out(j.dst.Buf), engine.Long(j.dst.Offset), engine.Long(n), engine.Int(typ.Size()), engine.Bool(j.words == 2), engine.Int(steps),
 		engine.Value([4]int{int(j.g.seed), int(j.g.sequence), int(position / 4), passed}), engine.Int(int(j.op)),
-		number(j.shift), number(j.scale), number(j.largest), engine.Value([4]int{int(j.low), int(j.count), int(j.threshold)}), engine.In(table.Buf))
+		number(j.shift), number(j.scale), number(j.largest), engine.Value([4]int{int(j.low), int(j.count), int(j.threshold)}), engine.In(j.steps))
 }

@@ -14,6 +14,10 @@ const retries = 64
 // onHost does what draw.cl does.
 func (j *job) onHost[T Float | Integer]() error {
 	data, err := engine.HostData[T](j.dst.Buf)
+	var steps []uint64
+	if err == nil && j.op == opPoisson {
+		steps, err = engine.HostData[uint64](j.steps)
+	}
 	if err != nil {
 		return err
 	}
@@ -32,7 +36,7 @@ func (j *job) onHost[T Float | Integer]() error {
 		case opBounded:
 			data[i] = T(j.bounded(x, at))
 		case opPoisson:
-			reached, _ := slices.BinarySearch(j.steps, source>>1+1)
+			reached, _ := slices.BinarySearch(steps, source>>1+1)
 			data[i] = T(j.low + uint64(reached))
 		case opUniform:
 			// The conversion keeps the product from being fused with the sum.

@@ -256,6 +256,19 @@ func TestNarrowDistributionsKeepTheirBounds(t *testing.T) {
 	})
 }
 
+func TestNewParametersCostNoBuildsAndARepeatedMeanNoUpload(t *testing.T) {
+	variants[int32](t, func(t *testing.T, d *device.Device) {
+		g, s := random.New(1), d.Stream()
+		a := devtest.Upload(t, s, make([]int32, 9))
+		require.NoError(t, g.Poisson(s, a, 12.5))
+		before := d.Stats()
+		require.NoError(t, g.Integers(s, a, -7, 99))
+		require.NoError(t, g.Poisson(s, a, 12.5))
+		require.Equal(t, before.Compiles, d.Stats().Compiles)
+		require.Equal(t, before.BytesUp, d.Stats().BytesUp)
+	})
+}
+
 func TestADeviceWithoutFloat64MakesAllElse(t *testing.T) {
 	d := devtest.OpenCL(t, devtest.Pose(func(t *kernels.Target) {
 		devtest.SmallGPU(t)

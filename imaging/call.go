@@ -20,7 +20,9 @@ type call struct {
 
 func begin(s *device.Stream, name string) *call {
 	c := &call{s: (*engine.Stream)(s), name: name, variant: "host"}
-	c.keep(c.s.Check())
+	if c.keep(c.s.Check()) && !c.onHost() {
+		c.variant = "copy" // Until a kernel serves.
+	}
 	return c
 }
 
@@ -45,6 +47,13 @@ func (c *call) keep(err error) bool {
 }
 
 func (c *call) onHost() bool { return c.s.Device().IsHost() }
+
+// delegate takes a step in another package.
+func (c *call) delegate(step func() error) {
+	if c.err == nil && c.keep(step()) {
+		c.variant = c.s.LastVariant()
+	}
+}
 
 // valid checks an array of any shape.
 func (c *call) valid(name string, v *engine.View) bool {

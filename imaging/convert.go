@@ -66,7 +66,7 @@ func (c *call) convert(dst picture, to Format, src picture, from Format) {
 		full, unit := white(dst.Buf.Type), 1/white(src.Buf.Type)
 		if !c.onHost() {
 			c.kernel(kernels.ImageConvert).launchRows(&dst, &src, dst.width(),
-				engine.Int(int(to)), engine.Int(int(from)), engine.Value(full), engine.Value(unit))
+				engine.Int(1<<to), engine.Int(1<<from), engine.Value(full), engine.Value(unit))
 			return
 		}
 		source, line := c.raster(src), make([]float32, src.length())

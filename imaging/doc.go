@@ -12,20 +12,21 @@
 //
 // An output may share elements with an input: the result is as if all inputs
 // were read first. A call that is refused returns an error that names the
-// argument and the cause, and leaves its outputs as they were. Calls return once
-// their work is queued, and the same call on the same device gives the same bits
-// every time.
+// argument and the cause, and leaves its outputs as they were. Calls other than
+// downloads return once their work is queued, and the same call on the same device
+// gives the same bits every time.
 package imaging
 
 // Sample is the set of types that an image can hold.
 type Sample interface{ uint8 | uint16 | float32 }
 
-// Limits on sizes, in pixels.
+// Limits on sizes.
 const (
-	MaxSide   = 1 << 24 // Of an image.
+	MaxSide   = 1 << 24 // The sides of an image.
 	MaxTaps   = 4095    // The sides of a separable filter, and of a [Rectangle].
 	MaxWindow = 255     // The sides of any other filter or [Element].
 	MaxMedian = 31      // The side of a median's square.
+	MaxBins   = 1 << 16 // The bins of a histogram.
 )
 
 const maxChannels = 4

@@ -178,19 +178,19 @@ func morphology[T imaging.Sample](t trial[T]) {
 			return extreme
 		})
 	}
-	check := func(want plane, call func(*device.Stream, device.Array[T], device.Array[T], imaging.Element, imaging.Border) error) {
+	agrees := func(want plane, call func(*device.Stream, device.Array[T], device.Array[T], imaging.Element, imaging.Border) error) {
 		dst, src := t.pair(p)
 		t.ran(func() error { return call(t.s, dst.Array, src, element, border) })
 		t.matches(want, dst, 0)
 	}
 	if t.IntN(2) == 0 {
 		eroded := apply(p, 1)
-		check(eroded, imaging.Erode)
-		check(apply(eroded, -1), imaging.Opening)
+		agrees(eroded, imaging.Erode)
+		agrees(apply(eroded, -1), imaging.Opening)
 	} else {
 		dilated := apply(p, -1)
-		check(dilated, imaging.Dilate)
-		check(apply(dilated, 1), imaging.Closing)
+		agrees(dilated, imaging.Dilate)
+		agrees(apply(dilated, 1), imaging.Closing)
 	}
 }
 

@@ -31,7 +31,7 @@ func Upload[T Sample](s *device.Stream, img image.Image, format Format) (device.
 		v.Buf.Close()
 		return device.Array[T]{}, err
 	}
-	return device.Array[T](engine.ArrayOf[T](v)), nil
+	return typed[T](v), nil
 }
 
 // Download waits for src, which is in this format, and returns it as a new image whose first pixel is at (0, 0). That is

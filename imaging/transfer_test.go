@@ -53,16 +53,16 @@ func TestUploadReadsEveryKindOfSubImage(t *testing.T) {
 				samples[i] = uint8(t.Uint32())
 			}
 		}
-		check := func(img image.Image, slack float64) {
+		agrees := func(img image.Image, slack float64) {
 			a, err := imaging.Upload[float32](t.s, img, imaging.RGBA)
 			require.NoError(t, err)
 			require.Equal(t, []int{img.Bounds().Dy(), img.Bounds().Dx(), 4}, a.Shape())
 			require.InDeltaSlice(t, samplesOf(img).samples, devtest.Download(t, t.s, a), slack, "%T", img)
 			require.NoError(t, a.Close())
 		}
-		check(sub(photo, part), 1.0/255)
+		agrees(sub(photo, part), 1.0/255)
 		for _, img := range t.canvases() {
-			check(sub(img, part), 2e-5)
+			agrees(sub(img, part), 2e-5)
 		}
 	}))
 }

@@ -1,6 +1,6 @@
 package kernels
 
-// Imaging is the family behind package imaging. imaging/picture.cl and imaging/separable.cl describe its parameters.
+// Imaging is the family behind package imaging. Its sources describe its parameters.
 var Imaging = &Family{Name: "imaging", Variants: map[string]func(Target, Type, Params) error{Portable: fitsLines, OneItem: fitsLines}}
 
 func fitsLines(t Target, _ Type, p Params) error {

@@ -46,8 +46,8 @@ __kernel GROUP(ITEMS) void median(PICTURE(dst), PICTURE(src), int side) {
   EACH_PLACE(y, j, dst.length, WIDTH) {
     const int top = y - side / 2, left = j - side / 2 * src.channels;
     keys m;
-    BY_TYPE(src, within(src, top, side, left, (side - 1) * src.channels),
-            m = side == 3 ? of_nine(src, mode, top, left) : of_any(src, mode, side, top, left))
+    BY_PLACE(src, within(src, top, side, left, (side - 1) * src.channels),
+             m = side == 3 ? of_nine(src, mode, top, left) : of_any(src, mode, side, top, left))
     store(dst, y, j, src.type == F32 ? PACK(as_float)(flip(m)) : PACK(convert_float)(m));
   }
 }

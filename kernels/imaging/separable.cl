@@ -3,24 +3,32 @@
 // A work-group makes ROWS rows of `tile` samples. It folds down the columns into local memory, for the tile and the
 // margins that the window needs, and then along the rows. Going down, a work-item loads each row once for all ROWS.
 //
-// ROWS  rows in a tile
-// LINE  samples in a row of local memory, a multiple of WIDTH
-//
 // layout holds the offset and stride of the weights across, then down. size is as in slide.cl.
+//
+// AHEAD  rows that are loaded together, so that a GPU waits for memory once for them all
 
-#define PACKS (LINE / WIDTH)
+INLINE void fold_down(picture src, const int mode, const int aligned, __global const float *weights, long stride, int taps,
+                      int y, int j, __local pack *line) {
+  pack sums[ROWS], rows[ROWS - 1 + AHEAD];
+  UNROLL for (int r = 0; r < ROWS; r++) sums[r] = NOTHING;
+  UNROLL for (int r = 0; r < ROWS - 1; r++) rows[r] = load(src, mode, aligned, y + r, j);
+  for (int k = 0; k < taps; k += AHEAD) {
+    UNROLL for (int a = 0; a < AHEAD; a++) rows[ROWS - 1 + a] = load(src, mode, aligned, y + ROWS - 1 + min(k + a, taps - 1), j);
+    UNROLL for (int a = 0; a < AHEAD; a++) {
+      const float weight = weights[min(k + a, taps - 1) * stride];
+      UNROLL for (int r = 0; r < ROWS; r++) sums[r] = k + a < taps ? fold(sums[r], weight, rows[r + a]) : sums[r];
+    }
+    UNROLL for (int r = 0; r < ROWS - 1; r++) rows[r] = rows[r + AHEAD];
+  }
+  UNROLL for (int r = 0; r < ROWS; r++) line[r * PACKS] = sums[r];
+}
 
-INLINE void fold_down(picture src, const int mode, __global const float *weights, long stride, int taps, int y, int j, pack *sums) {
-  pack rows[ROWS];
-  UNROLL for (int r = 1; r < ROWS; r++) rows[r] = load(src, mode, 1, y + r - 1, j);
-#if ITEMS > 1
-#pragma unroll 2
-#endif
-  for (int k = 0; k < taps; k++) {
-    UNROLL for (int r = 1; r < ROWS; r++) rows[r - 1] = rows[r];
-    rows[ROWS - 1] = load(src, mode, 1, y + k + ROWS - 1, j);
-    const float weight = weights[k * stride];
-    UNROLL for (int r = 0; r < ROWS; r++) sums[r] = fold(sums[r], weight, rows[r]);
+// The same at an edge. It keeps its sums in local memory, or its registers would limit the whole kernel.
+INLINE void fold_down_edge(picture src, __global const float *weights, long stride, int taps, int y, int j, __local pack *line) {
+  for (int r = 0; r < ROWS; r++) line[r * PACKS] = NOTHING;
+  for (int k = 0; k < taps + ROWS - 1; k++) {
+    const pack v = load(src, EDGE, 0, y + k, j);
+    for (int r = max(k - taps + 1, 0); r <= min(k, ROWS - 1); r++) line[r * PACKS] = fold(line[r * PACKS], weights[(k - r) * stride], v);
   }
 }
 
@@ -54,18 +62,16 @@ __kernel GROUP(ITEMS) void separable(PICTURE(dst), PICTURE(src), __global const 
   const int y = group / parts * ROWS, start = group % parts * tile, count = min(tile, dst.length - start);
   const int before = size.z * src.channels, skip = -before & (WIDTH - 1); // The lines start at a whole pack.
   const int packs = (count + WIDTH - 1) / WIDTH, margin = (skip + (size.x - 1) * src.channels + WIDTH - 1) / WIDTH;
-  pack sums[ROWS];
 
-  for (int i = get_local_id(0); i < packs + margin; i += ITEMS) {
+  EACH_PACK(i, packs + margin) {
     const int top = y - size.w, j = start - before - skip + i * WIDTH;
-    UNROLL for (int r = 0; r < ROWS; r++) sums[r] = NOTHING;
-    BY_TYPE(src, has_aligned_rows(src) && within(src, top, size.y + ROWS - 1, j, 0),
-            fold_down(src, mode, down + layout.z, layout.w, size.y, top, j, sums))
-    UNROLL for (int r = 0; r < ROWS; r++) lines[r * PACKS + i] = sums[r];
+    if (!within(src, top, size.y + ROWS - 1, j, 0)) fold_down_edge(src, down + layout.z, layout.w, size.y, top, j, lines + i);
+    else BY_ALIGNMENT(src, fold_down(src, mode, aligned, down + layout.z, layout.w, size.y, top, j, lines + i))
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (int i = get_local_id(0); i < packs; i += ITEMS) {
+  EACH_PACK(i, packs) {
+    pack sums[ROWS];
     UNROLL for (int r = 0; r < ROWS; r++) sums[r] = NOTHING;
     for (int k = 0; k < size.x; k++) fold_across(lines + i, skip + k * src.channels, across[layout.x + k * layout.y], sums);
     UNROLL for (int r = 0; r < ROWS; r++) if (y + r < dst.height) store(dst, y + r, start + i * WIDTH, sums[r]);

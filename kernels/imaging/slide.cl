@@ -17,7 +17,7 @@ __kernel GROUP(ITEMS) void slide(PICTURE(dst), PICTURE(src), __global const floa
   EACH_PLACE(y, j, dst.length, WIDTH) {
     const int top = y - size.w, left = j - size.z * src.channels;
     pack v;
-    BY_TYPE(src, within(src, top, size.y, left, (size.x - 1) * src.channels), v = slide_at(src, mode, weights, layout, size, top, left))
+    BY_PLACE(src, within(src, top, size.y, left, (size.x - 1) * src.channels), v = slide_at(src, mode, weights, layout, size, top, left))
     store(dst, y, j, v);
   }
 }

@@ -6,7 +6,7 @@ __kernel GROUP(ITEMS) void threshold(PICTURE(dst), PICTURE(src), float level, fl
   OPEN(src);
   EACH_PLACE(y, j, dst.length, WIDTH) {
     pack v;
-    BY_TYPE(src, has_aligned_rows(src) && j + WIDTH <= src.length, v = load(src, mode, 1, y, j))
+    BY_PLACE(src, j + WIDTH <= src.length, v = load(src, mode, place(src, y, j) % WIDTH == 0, y, j))
     store(dst, y, j, select(other != other ? v : (pack)other, above != above ? v : (pack)above, v > level));
   }
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/clnum/clnum"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/examples/internal/outfile"
+	"github.com/clnum/clnum/examples/internal/photo"
 )
 
 func main() {
@@ -38,9 +39,9 @@ func run(w io.Writer, input, output string, rank int) error {
 	if err != nil {
 		return err
 	}
-	photo, err := readPhoto(input)
+	picture, err := photo.Read(input)
 	if err != nil {
-		return fmt.Errorf("reading %s as a JPEG, PNG, GIF, TIFF or BMP image: %w", input, err)
+		return err
 	}
 
 	dev, err := device.Open()
@@ -50,7 +51,7 @@ func run(w io.Writer, input, output string, rank int) error {
 	defer dev.Close()
 	defer clnum.Use(dev)()
 
-	a, opacity := toMatrix(photo)
+	a, opacity := toMatrix(picture)
 	rows, cols := a.Dims()
 	rank = min(rank, rows, cols)
 	start := time.Now()
@@ -60,7 +61,7 @@ func run(w io.Writer, input, output string, rank int) error {
 	}
 	elapsed := time.Since(start).Round(time.Millisecond)
 
-	size := photo.Bounds().Size()
+	size := picture.Bounds().Size()
 	fmt.Fprintf(w, "%s: %d×%d pixels at rank %d, relative error %.4f\n", input, size.X, size.Y, rank, relativeError(a, approx))
 	fmt.Fprintf(w, "took %v, with %d kernel launches on %v\n", elapsed, dev.Stats().Launches, dev)
 	if err := outfile.Write(output, toImage(approx, opacity)); err != nil {

@@ -1,44 +1,12 @@
 package main
 
 import (
-	"errors"
 	"image"
 	"image/color"
 	"math"
 
-	"github.com/kovidgoyal/imaging"
 	"gonum.org/v1/gonum/mat"
 )
-
-// readPhoto returns a picture the right way up, in sRGB.
-func readPhoto(name string) (image.Image, error) {
-	// Without the option, the library would try ImageMagick where that is installed.
-	file, err := imaging.OpenAll(name, imaging.Backends(imaging.GO_IMAGE))
-	switch {
-	case err != nil:
-		return nil, err
-	case file.Metadata.Format == imaging.WEBP:
-		return nil, errors.New("it is WebP, whose colours would come out faded; convert it first")
-	case file.SingleFrame().Bounds().Empty():
-		return nil, errors.New("it has no pixels")
-	case isMinIsBlackFax(file):
-		return imaging.Invert(file.SingleFrame()), nil
-	}
-	return file.SingleFrame(), nil
-}
-
-// isMinIsBlackFax reports whether file is a TIFF of CCITT group 3 or 4 in which 0 is black.
-// golang.org/x/image/tiff decodes one as if 0 were white.
-func isMinIsBlackFax(file *imaging.Image) bool {
-	tags, _ := file.Metadata.Exif()
-	if file.Metadata.Format != imaging.TIFF || tags == nil {
-		return false
-	}
-	compression, _ := tags.Get("Compression")
-	photometric, _ := tags.Get("PhotometricInterpretation")
-	return compression != nil && photometric != nil &&
-		(compression.String() == "3" || compression.String() == "4") && photometric.String() == "1"
-}
 
 // toMatrix returns a row for each row of pixels, holding their red, green and
 // blue from 0 to 1. These are multiplied by the opacity, so that no rank is

@@ -1,0 +1,2 @@
+// Package photo reads the photos that the examples take.
+package photo

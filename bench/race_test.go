@@ -95,6 +95,11 @@ func TestCUDAPeersOnAFake(t *testing.T) {
 	requireAgreement(t, cuBLAS, products...)
 	assert.Equal(t, score{notes: []string{"failed: cufftPlanMany: status 1"}}, contest(cuFFT, named(t, "cfft/13")))
 	requireAgreement(t, cuFFT, spectra...)
+	for _, name := range []string{"img-gaussian/9x7x4x5", "img-resize/9x7x4x5x20/nearest"} {
+		s := contest(raceOf("NPP"), named(t, name))
+		require.Positive(t, s.seconds, "%s: %s", name, s.notes)
+		assert.Less(t, s.error, Number(0.004), name)
+	}
 
 	startRace(t, gpu, "OpenBLAS") // It does the fake cuSOLVER's work.
 	lacking := requireLAPACK(t, raceOf("cuSOLVER"), append(smallLAPACKNames("d"), "dposv/7/batch=3", "dgetrf/7/batch=3", "dgesvd/9x7/values"))
@@ -108,9 +113,10 @@ func buildFakeCUDA(t *testing.T) (dir string) {
 	dir = t.TempDir()
 	const library = "libcudart.so.13"
 	out, err := exec.CommandContext(t.Context(),
-		"cc", "-shared", "-fPIC", "-o", filepath.Join(dir, library), "testdata/fakecuda.c", "testdata/fakecusolver.c", "-lm", "-ldl").CombinedOutput()
+		"cc", "-shared", "-fPIC", "-o", filepath.Join(dir, library), "testdata/fakecuda.c", "testdata/fakecusolver.c", "testdata/fakenpp.c",
+		"-lm", "-ldl").CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	for _, name := range []string{"libcublas.so.13", "libcufft.so.12", "libcusolver.so.12"} {
+	for _, name := range []string{"libcublas.so.13", "libcufft.so.12", "libcusolver.so.12", "libnppc.so.13", "libnppif.so.13", "libnppig.so.13"} {
 		require.NoError(t, os.Symlink(library, filepath.Join(dir, name)))
 	}
 	return dir

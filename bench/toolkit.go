@@ -20,6 +20,7 @@ var kits = []kit{
 	// One line for each package.
 	randomKit,
 	sparseKit,
+	imagingKit,
 }
 
 func toolkitCheckNames() (names []string) {

@@ -34,6 +34,7 @@ func Loaders() []Loader {
 		{"CLBlast", loadCLBlast}, {"clFFT", loadCLFFT},
 		{"cuBLAS", loadCuBLAS}, {"cuFFT", loadCuFFT}, {"cuSOLVER", loadCuSOLVER},
 		{"cuRAND", loadCuRAND}, {"cuSPARSE", loadCuSPARSE},
+		{"NPP", loadNPP},
 	}
 }
 

@@ -18,6 +18,9 @@ type kit struct {
 
 var kits = []kit{
 	// One line for each package.
+	randomKit,
+	sparseKit,
+	imagingKit,
 }
 
 func toolkitCheckNames() (names []string) {

@@ -41,6 +41,21 @@ var load = sync.OnceValue(func() error {
 	return nil
 })
 
+// turns makes all calls take turns, once a driver has been found that is not safe for threads. That is the simulator Oclgrind.
+// It runs commands inside the calls that flush or wait, so no call waits for another.
+var turns struct {
+	needed atomic.Bool
+	sync.Mutex
+}
+
+func invoke(address uintptr, args []uintptr) uintptr {
+	if turns.needed.Load() {
+		turns.Lock()
+		defer turns.Unlock()
+	}
+	return callC(address, args)
+}
+
 var (
 	fault atomic.Pointer[func(call string) Status]
 	live  atomic.Int64

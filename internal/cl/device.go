@@ -113,6 +113,9 @@ func platformDevices(platform uintptr) (devices []Device, problems []error) {
 func describePlatform(platform uintptr) (name, version string, err error) {
 	const platformVersion, platformName = 0x0901, 0x0902
 	name, nameErr := text(getPlatformInfo.query(platform, platformName))
+	if name == "Oclgrind" {
+		turns.needed.Store(true)
+	}
 	version, err = text(getPlatformInfo.query(platform, platformVersion))
 	return name, version, errors.Join(nameErr, err)
 }
@@ -161,7 +164,8 @@ func (d *Device) describe() error {
 		return err
 	}
 	extensions := strings.Fields(str(deviceExtensions))
-	d.CPU = u64(deviceType)&2 != 0
+	const cpu, gpu = 2, 4
+	d.CPU = u64(deviceType)&(cpu|gpu) == cpu // A simulator claims to be both.
 	d.Float64 = slices.Contains(extensions, "cl_khr_fp64")
 	d.ComputeUnits, d.FloatLanes = u32(deviceComputeUnits), u32(deviceFloatLanes)
 	d.MaxGroup, d.LocalMemory = int(u64(deviceMaxGroup)), int(u64(deviceLocalMemory))

@@ -8,8 +8,8 @@ func openLoader() (symbol func(string) uintptr, err error) {
 	return nil, errors.New("this build is host-only (the noopencl tag, or a system other than Linux, macOS or Windows on amd64 or arm64)")
 }
 
-// invoke is out of reach, since there is no device to call it on.
-func invoke(uintptr, []uintptr) uintptr {
+// callC is out of reach, since there is no device to call it on.
+func callC(uintptr, []uintptr) uintptr {
 	status := PlatformNotFound
 	return uintptr(status)
 }

@@ -30,7 +30,7 @@ func lookup(library uintptr, name string) uintptr {
 	return address
 }
 
-func invoke(address uintptr, args []uintptr) uintptr {
+func callC(address uintptr, args []uintptr) uintptr {
 	result, _, _ := purego.SyscallN(address, args...)
 	return result
 }

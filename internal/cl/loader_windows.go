@@ -19,7 +19,7 @@ func openLoader() (symbol func(string) uintptr, err error) {
 	}, nil
 }
 
-func invoke(address uintptr, args []uintptr) uintptr {
+func callC(address uintptr, args []uintptr) uintptr {
 	result, _, _ := purego.SyscallN(address, args...)
 	return result
 }

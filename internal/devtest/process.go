@@ -1,6 +1,7 @@
 package devtest
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,6 +25,9 @@ func Rerun(t *testing.T, env ...string) (string, error) {
 		levels[i] = "^" + regexp.QuoteMeta(name) + "$"
 	}
 	child := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.timeout=10m", "-test.run="+strings.Join(levels, "/"))
+	if long := flag.Lookup("long"); long != nil {
+		child.Args = append(child.Args, "-long="+long.Value.String())
+	}
 	child.Env = append(append(os.Environ(), childVariable+"=1"), env...)
 	out, err := child.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()+" ") {

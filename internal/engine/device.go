@@ -89,7 +89,7 @@ type core struct {
 	queues      []*queue
 	spareQueues []*queue
 	programs    []cl.Program
-	kernels     []*cl.Kernel
+	kernels     []*Kernel
 	owned       map[*userObjects]struct{} // Users' programs, which may close before the device.
 	events      map[cl.Event]struct{}
 	loans       int // See [Lend].
@@ -242,7 +242,7 @@ func (c *core) close() error {
 		objects.release()
 	}
 	for _, k := range c.kernels {
-		k.Release()
+		k.handle.Release()
 	}
 	for _, p := range c.programs {
 		p.Release()

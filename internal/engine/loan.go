@@ -79,7 +79,7 @@ func (l *Loan) load(p kernels.Program, name string) (err error) {
 	if l.program, err = d.build(p); err != nil {
 		return fmt.Errorf("building %s for %s: %w", p.Name, d.Name, err)
 	}
-	if l.Kernel, err = d.newKernel(l.program, p.Name+"."+name, name); err != nil {
+	if l.Kernel, err = d.newKernel(l.program, p, name); err != nil {
 		d.dropProgram(l.program)
 	}
 	return err
@@ -118,7 +118,7 @@ func (l *Loan) release() {
 	}
 	defer d.leave()
 	d.mu.Lock()
-	d.kernels = slices.DeleteFunc(d.kernels, func(k *cl.Kernel) bool { return k == l.handle })
+	d.kernels = slices.DeleteFunc(d.kernels, func(k *Kernel) bool { return k == l.Kernel })
 	d.mu.Unlock()
 	l.handle.Release()
 	d.dropProgram(l.program)

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/clnum/clnum/internal/cl"
 	"github.com/clnum/clnum/internal/diskcache"
@@ -46,9 +49,9 @@ type Kernel struct {
 	// uses many registers may allow less than its device.
 	MaxGroup int
 
-	name   string
-	handle *cl.Kernel
-	set    []argument // What the driver already holds, so that a launch sets only what changed.
+	name, source string
+	handle       *cl.Kernel
+	set          []argument // What the driver already holds, so that a launch sets only what changed.
 }
 
 // Kernel returns the named kernel of p, which is built at first need. It hashes
@@ -68,26 +71,35 @@ func (d *Device) Kernel(p kernels.Program, name string) (*Kernel, error) {
 		if err != nil {
 			return nil, fmt.Errorf("building %s for %s: %w", p.Name, d.Name, err)
 		}
-		return d.newKernel(program, p.Name+"."+name, name)
+		return d.newKernel(program, p, name)
 	})
 }
 
-func (d *Device) newKernel(program cl.Program, label, name string) (*Kernel, error) {
-	k, err := d.kernelOf(program, label, name)
+func (d *Device) newKernel(program cl.Program, p kernels.Program, name string) (*Kernel, error) {
+	k, err := d.kernelOf(program, p.Name+"."+name, name)
 	if err != nil {
 		return nil, err
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.kernels = append(d.kernels, k.handle)
+	k.source, d.kernels = p.Source, append(d.kernels, k)
 	return k, nil
+}
+
+// Launched reports whether a kernel of this name has been launched from a program that holds this file of package kernels.
+func (d *Device) Launched(file, name string) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.ContainsFunc(d.kernels, func(k *Kernel) bool {
+		return k.set != nil && strings.HasSuffix(k.name, "."+name) && strings.Contains(k.source, strconv.Quote(file))
+	})
 }
 
 // kernelOf returns a kernel that the caller releases.
 func (d *Device) kernelOf(program cl.Program, label, name string) (*Kernel, error) {
 	handle, err := program.NewKernel(name)
 	if err != nil {
-		return nil, fmt.Errorf("kernel %s: %w", label, err)
+		return nil, fmt.Errorf("kernel %s: %w", label, classify(err))
 	}
 	limit := d.MaxGroup
 	// NVIDIA's driver answers 256 for every kernel, and runs larger groups.
@@ -110,7 +122,7 @@ func (d *Device) build(p kernels.Program) (cl.Program, error) {
 	if !ok {
 		var err error
 		if program, err = d.compile(p, key); err != nil {
-			return 0, err
+			return 0, classify(err)
 		}
 	}
 	d.mu.Lock()

@@ -70,7 +70,7 @@ func TestOpenBLASPassesTheJudge(t *testing.T) {
 // judged returns the verdict on gonum's result, after a change to it.
 func judged(t *testing.T, name string, change func(result []complex128)) error {
 	trial := newTrial(named(t, name).problem)
-	_, err := goTimer(trial.problem, trial.problem.gonum, trial.operands, trial.result).round(1)
+	_, err := goTimer(trial.problem, trial.gonum, trial.operands, trial.result).round(1)
 	require.NoError(t, err)
 	change(values[complex128](trial.result))
 	return trial.assess(trial.operands, trial.result).err()
@@ -119,7 +119,7 @@ func TestRepeatedCallsKeepTheDataInRange(t *testing.T) {
 		"ctbmv/200/band=1/unit", "ctbsv/200/band=1/unit", "strmm/30x3", "ctrsm/30x3/update/lower",
 	} {
 		trial := newTrial(named(t, name).problem)
-		repeat, typ := goTimer(trial.problem, trial.problem.gonum, trial.operands, trial.result), trial.problem.operands[trial.last()].typ
+		repeat, typ := goTimer(trial.problem, trial.gonum, trial.operands, trial.result), trial.problem.operands[trial.last()].typ
 		_, err := repeat.round(4096)
 		require.NoError(t, err)
 		for i := range len(trial.result) / typ.Size() {

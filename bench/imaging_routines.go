@@ -35,9 +35,9 @@ func imageTable[T imaging.Sample]() map[string]imageRoutine[T] {
 func (c *imageCase[T]) side(most int, mustBeOdd bool) (int, error) {
 	switch k := c.more[0]; {
 	case k > most:
-		return 0, fmt.Errorf("K is at most %d", most)
+		return 0, fmt.Errorf("its K is at most %d", most)
 	case mustBeOdd && k%2 == 0:
-		return 0, errors.New("K must be odd")
+		return 0, errors.New("its K must be odd")
 	default:
 		return k, nil
 	}

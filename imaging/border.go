@@ -1,14 +1,13 @@
 package imaging
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/clnum/clnum/kernels"
 )
 
 // Border says what lies beyond the edges of an image. It is an [Extension] or a [Constant].
-type Border interface{ surround(*picture) error }
+type Border interface{ surround(*picture) }
 
 // Extension is a border that repeats the image, as far as a filter reaches.
 type Extension int
@@ -26,25 +25,23 @@ const (
 // For an image of integers, the samples are rounded to its levels.
 type Constant [maxChannels]float32
 
-func (e Extension) surround(p *picture) error {
-	if e < Replicate || e > Wrap {
-		return fmt.Errorf("border: %d is not Replicate, Reflect, Mirror or Wrap", e)
-	}
-	p.extension = e
-	return nil
-}
+func (e Extension) surround(p *picture) { p.extension = e }
 
-func (c Constant) surround(p *picture) error {
+func (c Constant) surround(p *picture) {
 	if typ := p.Buf.Type; typ != kernels.Float32 {
 		for i, v := range c {
 			c[i] = float32(level(v, white(typ)))
 		}
 	}
 	p.extension, p.outside = constant, c
-	return nil
 }
 
-var errNoBorder = errors.New("border: it is nil, and must be an Extension or a Constant")
+func checkBorder(border Border) error {
+	if e, ok := border.(Extension); border == nil || ok && (e < Replicate || e > Wrap) {
+		return fmt.Errorf("border: %v is not Replicate, Reflect, Mirror, Wrap or a Constant", border)
+	}
+	return nil
+}
 
 // index returns the index below n that stands for i, or -1 for a constant.
 func (e Extension) index(i, n int) int {

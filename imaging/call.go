@@ -80,11 +80,8 @@ func (c *call) output(name string, v engine.View) picture {
 // bordered checks the image src, and its border.
 func (c *call) bordered(v engine.View, border Border) picture {
 	p := c.input("src", v)
-	if border == nil {
-		c.keep(errNoBorder)
-	}
-	if c.err == nil {
-		c.keep(border.surround(&p))
+	if c.keep(checkBorder(border)) {
+		border.surround(&p)
 	}
 	return p
 }

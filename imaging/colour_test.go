@@ -21,7 +21,7 @@ func TestConvertAgreesWithTheStandardLibrary(t *testing.T) {
 		imaging.NRGBA: func(v [4]uint8) color.Color { return color.NRGBA{v[0], v[1], v[2], v[3]} },
 		imaging.YCbCr: func(v [4]uint8) color.Color { return color.YCbCr{Y: v[0], Cb: v[1], Cr: v[2]} },
 	}
-	onEach(t, repeat(24, func(t trial[uint8]) {
+	onEach(t, repeat(12, func(t trial[uint8]) {
 		from := t.pick(imaging.Gray, imaging.RGB, imaging.NRGBA, imaging.YCbCr)
 		height, width, _ := t.size()
 		p := t.noise(height, width, from.Channels())

@@ -13,7 +13,7 @@
 // An output may share elements with an input: the result is as if all inputs
 // were read first. A call that is refused returns an error that names the
 // argument and the cause, and leaves its outputs as they were. Calls other than
-// downloads return once their work is queued, and the same call on the same device
+// transfers return once their work is queued, and the same call on the same device
 // gives the same bits every time.
 package imaging
 

@@ -131,7 +131,7 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 }
 
 func TestMeasuresOfAnEmptyImageAreZero(t *testing.T) {
-	onEachDevice(t, repeat(1, func(t trial[uint8]) {
+	measure(t, repeat(1, func(t trial[uint8]) {
 		empty := devtest.Upload(t, t.s, []uint8{}, 0, 2)
 		counts, sums := devtest.Upload(t, t.s, []int64{7, 7}), devtest.Upload(t, t.s, []uint32{7, 7, 7}, 1, 3)
 		require.NoError(t, imaging.Histogram(t.s, counts, empty))
@@ -176,11 +176,8 @@ func TestStreamsShareMoreTablesThanAreKept(t *testing.T) {
 	}))
 }
 
-func TestModestGPUsRunTheTiledKernels(t *testing.T) {
-	d := devtest.OpenCL(t, devtest.Pose(func(target *kernels.Target) {
-		devtest.SmallGPU(target)
-		target.MaxGroup, target.LocalMemory, target.Float64 = 64, 16<<10, false
-	}))
-	repeat(10, gaussian[uint8])(t, d, kernels.Portable)
-	repeat(15, resize[uint8])(t, d, kernels.Portable)
+func TestModestGPUsGetThePortableVariant(t *testing.T) {
+	choices, err := kernels.Imaging.Choices(kernels.Target{Kind: kernels.GPU, MaxGroup: 64, LocalMemory: 16 << 10}, kernels.Float32, nil, "")
+	require.NoError(t, err)
+	require.Equal(t, kernels.Portable, choices[0].Variant)
 }

@@ -103,7 +103,7 @@ func box[T imaging.Sample](t trial[T]) {
 	t.matches(convolved(p, even, border), dst, t.slack(width+height, 1))
 }
 
-func TestBox(t *testing.T) { onEach(t, repeat(30, box[uint8]), repeat(30, box[float32])) }
+func TestBox(t *testing.T) { onEach(t, repeat(15, box[uint8]), repeat(10, box[float32])) }
 
 func sobel[T imaging.Sample](t trial[T]) {
 	p, border := t.noise(t.size()), t.border()

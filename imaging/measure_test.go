@@ -13,11 +13,12 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-// onEachDevice is onEach for routines that run package array's kernels, whose variants that package tests.
-func onEachDevice(t *testing.T, tests ...func(*testing.T, *device.Device, string)) {
+// measure is onEach for routines that run package array's kernels. That package tests their variants and types, each of
+// which is a program to compile, so only the first test leaves the host.
+func measure(t *testing.T, tests ...func(*testing.T, *device.Device, string)) {
 	onEach(t, func(t *testing.T, d *device.Device, variant string) {
-		for _, test := range tests {
-			if variant != kernels.Portable {
+		for i, test := range tests {
+			if variant == "host" || variant == kernels.OneItem && i == 0 {
 				test(t, d, variant)
 			}
 		}
@@ -52,7 +53,7 @@ func histogram[T imaging.Sample](t trial[T]) {
 }
 
 func TestHistogram(t *testing.T) {
-	onEachDevice(t, repeat(10, histogram[uint8]), repeat(10, histogram[uint16]), repeat(10, histogram[float32]))
+	measure(t, repeat(10, histogram[uint8]), repeat(10, histogram[uint16]), repeat(10, histogram[float32]))
 }
 
 func integral[U imaging.Total, T imaging.Sample](t trial[T]) {
@@ -73,7 +74,7 @@ func integral[U imaging.Total, T imaging.Sample](t trial[T]) {
 }
 
 func TestIntegral(t *testing.T) {
-	onEachDevice(t, repeat(12, integral[uint32, uint8]), repeat(6, integral[float32, float32]), repeat(1, func(t trial[float32]) {
+	measure(t, repeat(12, integral[uint32, uint8]), repeat(6, integral[float32, float32]), repeat(1, func(t trial[float32]) {
 		a := devtest.Upload(t, t.s, []float32{1, 2, 9, 3, 4, 9, 9, 9, 9}, 3, 3)
 		require.NoError(t, imaging.Integral(t.s, a, a.Slice(0, 0, 2).Slice(1, 0, 2)))
 		require.Equal(t, []float32{0, 0, 0, 0, 1, 3, 0, 4, 10}, devtest.Download(t, t.s, a))

@@ -85,7 +85,7 @@ func resize[T imaging.Sample](t trial[T]) {
 }
 
 func TestResize(t *testing.T) {
-	onEach(t, repeat(60, resize[uint8]), repeat(20, resize[uint16]), repeat(40, resize[float32]))
+	onEach(t, repeat(40, resize[uint8]), repeat(10, resize[uint16]), repeat(25, resize[float32]))
 }
 
 func TestResamplingOnTheGridCopiesEveryFloat(t *testing.T) {

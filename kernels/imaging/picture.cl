@@ -60,14 +60,15 @@ typedef struct {
 
 #define SAMPLES(type, p, at) ((__global type *)p.data + (at))
 
-// A GPU moves a vector in one access only if it is known to be aligned. PoCL's vstore moves bytes one by one.
+// A GPU moves a vector in one access only if it is known to be aligned. On a CPU, PoCL's vstore moves bytes one by one.
 #define READ(type, n, address, aligned) \
   JOIN(convert_float, n)(ITEMS > 1 && (aligned) ? *(__global JOIN(type, n) *)(address) : JOIN(vload, n)(0, address))
 #define WRITE(type, n, p, at, v)                                                             \
   {                                                                                          \
     typedef struct __attribute__((packed)) { JOIN(type, n) whole; } unaligned;               \
-    if (ITEMS > 1 && at % n == 0) *(__global JOIN(type, n) *)SAMPLES(type, p, at) = v;       \
-    else ((__global unaligned *)SAMPLES(type, p, at))->whole = v;                            \
+    if (ITEMS == 1) ((__global unaligned *)SAMPLES(type, p, at))->whole = v;                 \
+    else if (at % n == 0) *(__global JOIN(type, n) *)SAMPLES(type, p, at) = v;               \
+    else JOIN(vstore, n)(v, 0, SAMPLES(type, p, at));                                        \
   }
 
 #define READ_ANY(p, type, n, at, aligned)                            \

@@ -36,16 +36,14 @@ const (
 	Supersample Interpolation = 8
 )
 
-type nppPoint struct{ x, y int32 }
-
 type nppRect struct{ x, y, width, height int32 }
 
-// nppContext is an NppStreamContext.
+// nppContext is an NppStreamContext. Its blank fields are 0 for the default stream and its flags.
 type nppContext struct {
-	stream                                         uintptr
+	_                                              uintptr
 	device, units, threadsPerUnit, threadsPerGroup int32
 	sharedPerGroup                                 uintptr
-	major, minor, streamFlags, reserved            int32
+	major, minor, _, _                             int32
 }
 
 type npp struct {
@@ -80,7 +78,7 @@ func defaultStream(gpu cuda) (c nppContext, err error) {
 }
 
 func (lib npp) plan(r Image, operands []uintptr, m memory) (p plan, err error) {
-	const replicate = int32(2)
+	const replicate, origin = int32(2), uint64(0) // An NppiPoint travels as one word.
 	src, dst, pixel := operands[0], operands[1], int32(r.Channels*r.Type.Size())
 	suffix := fmt.Sprintf("_%s_C%dR_Ctx", map[kernels.Type]string{kernels.Uint8: "8u", kernels.Uint16: "16u", kernels.Float32: "32f"}[r.Type], r.Channels)
 	if r.Gaussian == nil {
@@ -100,6 +98,6 @@ func (lib npp) plan(r Image, operands []uintptr, m memory) (p plan, err error) {
 		return p, err
 	}
 	p.call, err = lib.filters.BindStatus("nppiFilterGaussAdvancedBorder"+suffix,
-		src, r.From.Width*pixel, r.From, nppPoint{}, dst, r.To.Width*pixel, r.To, int32(len(r.Gaussian)), weights, replicate, lib.context)
+		src, r.From.Width*pixel, r.From, origin, dst, r.To.Width*pixel, r.To, int32(len(r.Gaussian)), weights, replicate, lib.context)
 	return p, err
 }

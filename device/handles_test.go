@@ -79,7 +79,9 @@ func TestHandlesComeIn(t *testing.T) {
 		require.ErrorContains(t, refusal(device.AdoptBuffer[int32](stranger.Stream(), uintptr(mem), 3)), "another context")
 		_, err = stranger.AdoptQueue(uintptr(queue))
 		require.ErrorContains(t, err, "another context")
-		_, err = device.Open(device.AdoptContext(context, id+8))
+		undo := cl.Inject(func(call string) cl.Status { return map[string]cl.Status{"clGetDeviceInfo": cl.DeviceNotFound}[call] })
+		_, err = device.Open(device.AdoptContext(context, id+8)) // The driver must not see this handle.
+		undo()
 		require.ErrorContains(t, err, "not one of the context's")
 		_, err = device.Open(device.AdoptContext(context, id), device.Cores(1))
 		require.ErrorContains(t, err, "neither Select nor Cores")
@@ -90,4 +92,15 @@ func TestHandlesComeIn(t *testing.T) {
 		require.NoError(t, transfer(uintptr(queue), uintptr(mem), cl.Down, 0, got), "the owner's handles outlive the device")
 		require.Equal(t, []int32{3, 2, 1}, got)
 	})
+}
+
+func TestHandlesOfAPartComeIn(t *testing.T) {
+	part := devtest.Parts(t)(devtest.Divisible(t).SplitCores(1))[0]
+	d := devtest.Open(t, device.AdoptContext(part.Handles()))
+	require.Equal(t, 1, d.Info().ComputeUnits)
+	requireWorks(t, d)
+	require.NoError(t, part.Stream().WithHandles(func(queue uintptr, _ []uintptr) error {
+		_, err := d.AdoptQueue(queue)
+		return err
+	}))
 }

@@ -138,6 +138,7 @@ const (
 	devicePlatform     = 0x1031
 	deviceUnified      = 0x1035
 	deviceFloatLanes   = 0x103A
+	deviceParent       = 0x1042
 	devicePartitions   = 0x1044
 	deviceDomains      = 0x1045
 	deviceNVIDIAMajor  = 0x4000

@@ -36,7 +36,7 @@ func DeviceOf(context, id uintptr) (Device, error) {
 	if err != nil {
 		return Device{}, err
 	}
-	if !slices.Contains(ids, id) {
+	if !partOfAny(ids, id) {
 		return Device{}, errors.New("the device is not one of the context's")
 	}
 	d := Device{id: id}
@@ -47,6 +47,14 @@ func DeviceOf(context, id uintptr) (Device, error) {
 		return Device{}, err
 	}
 	return d, d.describe()
+}
+
+// partOfAny reports whether id is one of ids, or a part of one. For a context on a sub-device, PoCL lists the whole device.
+func partOfAny(ids []uintptr, id uintptr) bool {
+	for id != 0 && !slices.Contains(ids, id) {
+		id, _ = scalar[uintptr](getDeviceInfo.query(id, deviceParent)) // A refusal leaves 0, as for a whole device.
+	}
+	return id != 0
 }
 
 // AdoptContext retains a context on d, which [DeviceOf] returned.

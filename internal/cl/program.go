@@ -95,6 +95,9 @@ func (p Program) Binary(d Device) ([]byte, error) {
 func (p Program) KernelNames() ([]string, error) {
 	const kernelNames = 0x1168
 	names, err := text(getProgramInfo.query(uintptr(p), kernelNames))
+	if errors.Is(err, invalidExecutable) { // Intel's runtime makes none of a source with no kernel.
+		return nil, nil
+	}
 	return strings.FieldsFunc(names, func(r rune) bool { return r == ';' }), err
 }
 

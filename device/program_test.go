@@ -71,6 +71,10 @@ func TestLaunchesThatAreRefused(t *testing.T) {
 		closed := devtest.Upload(t, s, make([]float32, 4))
 		require.NoError(t, closed.Close())
 		room := device.Local[int32](4)
+		mixed := func(real device.Arg) error {
+			return p.Launch(s, "mixed", four, x, device.Value[complex64](0), device.Value[int32](0, 0, 0), device.Value[uint32](0), x, real)
+		}
+		require.ErrorContains(t, mixed(device.Value(1.0)), "s: it has 8 bytes, and the kernel takes real, which has 4")
 		for cause, err := range map[string]error{
 			`no kernel "saxpy", only axpy, flip, mixed, place`:   p.Launch(s, "saxpy", four),
 			"it takes 3 arguments (y, x, a), not 2":              p.Launch(s, "axpy", four, x, x),
@@ -99,6 +103,15 @@ func TestLaunchesThatAreRefused(t *testing.T) {
 		}
 		require.Zero(t, d.Stats().Launches)
 	}
+}
+
+func TestAStructIsPassedAsItsBytes(t *testing.T) {
+	d := devtest.OpenCL(t)
+	s, p := d.Stream(), compile(t, d, "struct pair { char a; int b; };\n__kernel void k(__global int *out, struct pair p) { *out = p.a + p.b; } // No line end.")
+	out := devtest.Upload(t, s, []int32{0})
+	require.ErrorContains(t, p.Launch(s, "k", device.Items(1), out, device.Value[int32](1)), "it has 4 bytes, and the kernel takes struct pair, which has 8")
+	require.NoError(t, p.Launch(s, "k", device.Items(1), out, device.Value[int32](1, 2)))
+	require.Equal(t, []int32{3}, devtest.Download(t, s, out))
 }
 
 func TestSourcesThatAreRefused(t *testing.T) {

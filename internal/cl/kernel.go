@@ -76,7 +76,7 @@ const (
 
 // Parameter is a parameter of a kernel, as its source declares it.
 type Parameter struct {
-	Name, Type string // The type has no qualifiers or spaces, and ends in * for a pointer.
+	Name, Type string // The type has no qualifiers, and ends in * for a pointer.
 	Space      Space
 	Const      bool
 }
@@ -99,7 +99,7 @@ func (k *Kernel) Parameters() ([]Parameter, error) {
 		}
 		parameters[i] = Parameter{
 			Name:  keep[string](&errs)(text(ask(label))),
-			Type:  strings.ReplaceAll(keep[string](&errs)(text(ask(typeName))), " ", ""),
+			Type:  strings.ReplaceAll(keep[string](&errs)(text(ask(typeName))), " *", "*"),
 			Space: keep[Space](&errs)(scalar[Space](ask(space))),
 			Const: keep[uint64](&errs)(scalar[uint64](ask(qualifiers)))&constant != 0,
 		}

@@ -100,7 +100,7 @@ func (k *userKernel) check(s *Stream, args []UserArg) error {
 	local := float64(k.LocalMemory)
 	for i, p := range k.Parameters {
 		arg := &args[i]
-		err := arg.suits(p)
+		err := arg.suits(p, k.Sizes[p.Type])
 		if err == nil && arg.Space == cl.Global {
 			if err := s.Check(Operand{p.Name, &arg.View}); err != nil {
 				return err
@@ -148,7 +148,9 @@ func (k *userKernel) checkAliases(args []UserArg, i int) error {
 }
 
 // builtIn matches the types of OpenCL C that can be checked: a scalar, with the length of a vector of it.
-var builtIn = regexp.MustCompile(`^(u|unsigned)?(char|short|int|long|half|float|double)(2|3|4|8|16)?$`)
+var builtIn = regexp.MustCompile(`^(u|unsigned )?(char|short|int|long|half|float|double)(2|3|4|8|16)?$`)
+
+func isOpaque(name string) bool { return name == "sampler_t" || name == "queue_t" }
 
 // cTypes are the names of the types that can stand for each element type, or for its parts.
 var cTypes = map[kernels.Type][]string{
@@ -158,14 +160,15 @@ var cTypes = map[kernels.Type][]string{
 	kernels.Float16: {"half", "ushort"}, kernels.BFloat16: {"ushort"},
 }
 
-// suits returns an error unless a can be passed for p. A type that the source defines is taken on trust.
-func (a *UserArg) suits(p cl.Parameter) error {
+// suits returns an error unless a can be passed for p. Of a type that the source defines, only the size of a value is
+// checked, unless that is 0.
+func (a *UserArg) suits(p cl.Parameter, size int) error {
 	name, pointer := strings.CutSuffix(p.Type, "*")
 	wanted := p.Space
 	switch {
 	case wanted == cl.Constant:
 		wanted = cl.Global
-	case wanted != cl.Private && !pointer || name == "sampler_t" || name == "queue_t":
+	case wanted != cl.Private && !pointer || isOpaque(name):
 		return fmt.Errorf("a parameter of type %s cannot be passed", p.Type)
 	}
 	kinds := map[cl.Space]string{cl.Global: "an array", cl.Local: "local memory", cl.Private: "a value"}
@@ -178,6 +181,8 @@ func (a *UserArg) suits(p cl.Parameter) error {
 		return fmt.Errorf("%d is no length for local memory", a.Len)
 	case a.Space == cl.Private && (a.Len < 1 || a.Len*a.Type.Size() > cl.MaxArgBytes):
 		return fmt.Errorf("a value must have from 1 to %d bytes", cl.MaxArgBytes)
+	case a.Space == cl.Private && size != 0 && a.Len*a.Type.Size() != size:
+		return fmt.Errorf("it has %d bytes, and the kernel takes %s, which has %d", a.Len*a.Type.Size(), p.Type, size)
 	}
 	parts := builtIn.FindStringSubmatch(name)
 	if parts == nil {

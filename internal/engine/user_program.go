@@ -40,6 +40,7 @@ type signature struct {
 	Parameters  []cl.Parameter
 	FixedGroup  [3]int
 	LocalMemory int
+	Sizes       map[string]int // The bytes of the source's own types that the program's kernels take as values, where known.
 }
 
 // includes matches source or options that bring in another file, whose changes the cache could not see.
@@ -98,11 +99,16 @@ func (d *Device) buildUsers(o *userObjects, source, options string) (err error) 
 		return err
 	}
 	signatures = map[string]signature{}
+	sizes := map[string]int{}
 	err = d.addKernels(o, names, func(k *Kernel) (s signature, err error) {
 		s, err = d.signatureOf(k.handle)
+		s.Sizes = sizes
 		signatures[k.name] = s
 		return s, err
 	})
+	if err == nil {
+		d.measure(sizes, ownValueTypes(signatures), source, options)
+	}
 	if text, jsonErr := json.Marshal(signatures); cacheable && cmp.Or(err, jsonErr) == nil {
 		d.store(key, o.program)
 		d.cache.Put(signatureKey, text)
@@ -130,6 +136,44 @@ func (d *Device) signatureOf(k *cl.Kernel) (s signature, err error) {
 	s.FixedGroup, errs[1] = k.FixedGroup(d.CL)
 	s.LocalMemory, errs[2] = k.LocalMemory(d.CL)
 	return s, cmp.Or(errs[:]...)
+}
+
+func ownValueTypes(signatures map[string]signature) []string {
+	var types []string
+	for _, s := range signatures {
+		for _, p := range s.Parameters {
+			if p.Space == cl.Private && !builtIn.MatchString(p.Type) && !isOpaque(p.Type) {
+				types = append(types, p.Type)
+			}
+		}
+	}
+	slices.Sort(types)
+	return slices.Compact(types)
+}
+
+// measure finds the sizes of types that a source defines, because PoCL takes a value of any size for them, and reads past a
+// short one. No query gives a size, so each becomes the work-group of an added kernel. If that fails, the driver's check is all there is.
+func (d *Device) measure(sizes map[string]int, types []string, source, options string) {
+	if len(types) == 0 {
+		return
+	}
+	probe := func(i int) string { return fmt.Sprint("clnum_size_", i) }
+	for i, name := range types {
+		source += fmt.Sprintf("\n__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) void %s(void) {}\n", name, probe(i))
+	}
+	program, err := d.context.Compile(source, options)
+	if err != nil {
+		return
+	}
+	defer program.Release()
+	for i, name := range types {
+		if k, err := program.NewKernel(probe(i)); err == nil {
+			if group, err := k.FixedGroup(d.CL); err == nil {
+				sizes[name] = group[0]
+			}
+			k.Release()
+		}
+	}
 }
 
 // Close releases p. Work that is already queued still completes.

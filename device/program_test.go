@@ -89,6 +89,7 @@ func TestLaunchesThatAreRefused(t *testing.T) {
 			"x: it shares elements with y":                       p.Launch(s, "axpy", four, x, x.Reverse(0), one),
 			"need one to three axes":                             p.Launch(s, "place", device.Items(), n),
 			"none of them negative":                              p.Launch(s, "place", device.Items(-1), n),
+			"are too many to count":                              p.Launch(s, "place", device.Items(1<<32, 1<<32), n),
 			"they differ in their number of axes":                p.Launch(s, "place", four.InGroups(1, 1), n),
 			"the groups must divide each axis":                   p.Launch(s, "place", four.InGroups(3), n),
 			"a group can have at most":                           p.Launch(s, "place", device.Items(1<<20).InGroups(1<<20), n),
@@ -112,6 +113,17 @@ func TestAStructIsPassedAsItsBytes(t *testing.T) {
 	require.ErrorContains(t, p.Launch(s, "k", device.Items(1), out, device.Value[int32](1)), "it has 4 bytes, and the kernel takes struct pair, which has 8")
 	require.NoError(t, p.Launch(s, "k", device.Items(1), out, device.Value[int32](1, 2)))
 	require.Equal(t, []int32{3}, devtest.Download(t, s, out))
+}
+
+func TestConstantMemoryHasItsLimit(t *testing.T) {
+	d := devtest.OpenCL(t)
+	require.GreaterOrEqual(t, devtest.Engine(d).CL.MaxConstant, int64(1<<10))
+	devtest.Engine(d).CL.MaxConstant = 8
+	s, p := d.Stream(), compile(t, d, "__kernel void k(__global int *out, __constant int *in) { *out = *in; }")
+	out, in := devtest.Upload(t, s, []int32{0}), devtest.Upload(t, s, []int32{1, 2, 3})
+	require.ErrorContains(t, p.Launch(s, "k", device.Items(1), out, in.Slice(0, 0, 2)), "in: its buffer has 3 elements, and constant memory holds 8 bytes")
+	require.NoError(t, p.Launch(s, "k", device.Items(1), out, in.Slice(0, 1, 3)), "its copy fits")
+	require.Equal(t, []int32{2}, devtest.Download(t, s, out))
 }
 
 func TestSourcesThatAreRefused(t *testing.T) {

@@ -51,8 +51,9 @@ type Device struct {
 	MaxGroup, MaxItems        int // Work-items in a group: in all, and along the first dimension.
 	LocalMemory               int
 	Memory, MaxAlloc          int64
-	FloatLanes                int // The native vector width for float.
-	Capability                int // The compute capability times ten under NVIDIA's own driver, else 0.
+	MaxConstant               int64 // The bytes of a buffer that a kernel takes as constant memory.
+	FloatLanes                int   // The native vector width for float.
+	Capability                int   // The compute capability times ten under NVIDIA's own driver, else 0.
 }
 
 // Devices returns every usable device, and an error for each driver or device
@@ -125,6 +126,7 @@ const (
 	deviceMaxItems     = 0x1005
 	deviceMaxAlloc     = 0x1010
 	deviceMemory       = 0x101F
+	deviceMaxConstant  = 0x1020
 	deviceLocalMemory  = 0x1023
 	deviceLittleEndian = 0x1026
 	deviceAvailable    = 0x1027
@@ -166,7 +168,7 @@ func (d *Device) describe() error {
 	d.Float64 = slices.Contains(extensions, "cl_khr_fp64")
 	d.ComputeUnits, d.FloatLanes = u32(deviceComputeUnits), u32(deviceFloatLanes)
 	d.MaxGroup, d.LocalMemory = int(u64(deviceMaxGroup)), int(u64(deviceLocalMemory))
-	d.Memory, d.MaxAlloc = u64(deviceMemory), u64(deviceMaxAlloc)
+	d.Memory, d.MaxAlloc, d.MaxConstant = u64(deviceMemory), u64(deviceMaxAlloc), u64(deviceMaxConstant)
 	if items := keep[[]uintptr](&errs)(list[uintptr](ask(deviceMaxItems))); len(items) > 0 {
 		d.MaxItems = int(items[0])
 	}

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"runtime"
 	"slices"
@@ -61,6 +63,13 @@ func (k *userKernel) rangeOf(items, group []int) (r cl.Range, err error) {
 	if r.Axes = len(items); r.Axes < 1 || r.Axes > len(r.Items) || slices.Min(items) < 0 {
 		return r, fmt.Errorf("%w: work-items %v need one to three axes, none of them negative", ErrShape, items)
 	}
+	total := 1.0
+	for _, extent := range items {
+		total *= float64(extent)
+	}
+	if total >= math.MaxInt64 { // PoCL's count wraps, and it runs too few.
+		return r, fmt.Errorf("%w: work-items %v are too many to count", ErrShape, items)
+	}
 	fixed := k.FixedGroup[0] > 0
 	if group == nil && fixed {
 		group = k.FixedGroup[:r.Axes]
@@ -110,7 +119,7 @@ func (k *userKernel) check(s *Stream, args []UserArg) error {
 					return err
 				}
 			}
-			err = k.checkAliases(args, i)
+			err = cmp.Or(k.checkAliases(args, i), s.dev.checkConstant(p, &arg.View))
 		}
 		if err != nil {
 			return Named(p.Name, err)
@@ -121,6 +130,19 @@ func (k *userKernel) check(s *Stream, args []UserArg) error {
 	}
 	if local > float64(s.dev.LocalMemory) {
 		return fmt.Errorf("it needs %.0f bytes of local memory, and the limit is %d", local, s.dev.LocalMemory)
+	}
+	return nil
+}
+
+// checkConstant holds a pointer to constant memory to the device's limit, which is 64 KiB on many GPUs. A driver goes by the
+// whole buffer, and may report the excess only after the launch, as a lack of resources.
+func (d *Device) checkConstant(p cl.Parameter, v *View) error {
+	n := v.Len()
+	if v.direct() {
+		n = v.Buf.Len
+	}
+	if p.Space == cl.Constant && int64(n) > d.CL.MaxConstant/int64(v.Buf.Type.Size()) {
+		return fmt.Errorf("its buffer has %d elements, and constant memory holds %d bytes; use __global const, or Clone a small view", n, d.CL.MaxConstant)
 	}
 	return nil
 }

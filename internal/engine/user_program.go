@@ -51,7 +51,7 @@ func (d *Device) Compile(source string, extra []string) (*UserProgram, error) {
 	if err := d.needOpenCL(); err != nil {
 		return nil, err
 	}
-	options := strings.Join(extra, " ")
+	options := joinOptions(extra)
 	if strings.Contains(source+options, "\x00") {
 		return nil, errors.New("the text has a zero byte; it must be UTF-8, and not UTF-16 or a binary")
 	}
@@ -76,6 +76,17 @@ func (d *Device) Compile(source string, extra []string) (*UserProgram, error) {
 	p, c := &UserProgram{d, objects}, d.core
 	runtime.AddCleanup(p, func(o *userObjects) { go c.disown(o) }, objects) // Releasing may wait for a kernel.
 	return p, nil
+}
+
+// joinOptions quotes a folder after "-I" that has a space in its path, since the driver splits the options at spaces.
+func joinOptions(options []string) string {
+	options = slices.Clone(options)
+	for i := 1; i < len(options); i++ {
+		if folder := options[i]; options[i-1] == "-I" && strings.Contains(folder, " ") && !strings.Contains(folder, `"`) {
+			options[i] = `"` + folder + `"`
+		}
+	}
+	return strings.Join(options, " ")
 }
 
 func (d *Device) buildUsers(o *userObjects, source, options string) (err error) {

@@ -126,6 +126,28 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	require.Regexp(t, `price in 6 rows(?s:.*)\n1990 .*\n2000 `, got)
 }
 
+// lastColumn returns the values of a file's response.
+func lastColumn(t *testing.T, file string) []float64 {
+	variables, _, err := load([]byte(file), options{})
+	require.NoError(t, err)
+	return variables[len(variables)-1].values
+}
+
+func TestThousandsOrDecimals(t *testing.T) {
+	for file, want := range map[string][]float64{
+		"1;950\n2;1.250\n":   {950, 1250},
+		"1\t950\n2\t1,250\n": {950, 1250},
+		"1;2\n2;1.125\n":     {2, 1.125},
+		"1;2\n2;1,125\n":     {2, 1.125},
+		"1;2.375\n2;1.125\n": {2.375, 1.125},
+		"1,950\n2,1.250\n":   {950, 1.25},
+	} {
+		require.Equal(t, want, lastColumn(t, "x"+file[1:2]+"y\n"+file), file)
+	}
+	const rows = 1 << 15 // More than the sample that decides the separator.
+	require.Equal(t, 1250.5, lastColumn(t, strings.Repeat("1;950\n", rows)+"2;1.250,5\n")[rows])
+}
+
 func TestMessagesNameTheCause(t *testing.T) {
 	replaced := func(old, with string) string { return strings.Replace(clean, old, with, 1) }
 	for want, c := range map[string]struct {

@@ -21,6 +21,42 @@ var (
 	groupedComma = notation{",", regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.'\pZ]\d{3})+(,\d*)?$`)}
 )
 
+// guessNotation returns the one that finds the most numbers, and how many. Beside 950, 1.250 may be either of two numbers,
+// so a tie goes to the one that keeps each column closest together. Between commas, a point always starts decimals.
+func guessNotation(records []record, separator rune) (best notation, most int) {
+	const rounding = 1e-6
+	var least float64
+	for i, n := range notationsBeside(separator) {
+		numbers, spread := n.survey(records)
+		if i == 0 || numbers > most || numbers == most && separator != ',' && spread < least-rounding {
+			best, most, least = n, numbers, spread
+		}
+	}
+	return best, most
+}
+
+// survey counts the numbers in rows of several cells, and adds up the powers of two that each column's magnitudes span.
+func (n notation) survey(records []record) (numbers int, spread float64) {
+	type span struct{ low, high float64 }
+	var spans []span
+	for _, r := range records {
+		for column, cell := range r.cells {
+			if column == len(spans) {
+				spans = append(spans, span{low: math.Inf(1)})
+			}
+			if x, ok := n.parse(cell); ok && len(r.cells) > 1 {
+				if numbers++; x != 0 {
+					spans[column] = span{min(spans[column].low, math.Abs(x)), max(spans[column].high, math.Abs(x))}
+				}
+			}
+		}
+	}
+	for _, s := range spans {
+		spread += max(math.Log2(s.high)-math.Log2(s.low), 0)
+	}
+	return numbers, spread
+}
+
 // notationsBeside returns the likeliest first, which decides what 1,234 means if no other cell does.
 func notationsBeside(separator rune) []notation {
 	if separator == ',' {

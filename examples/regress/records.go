@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -69,21 +68,14 @@ type dialect struct {
 	notation
 }
 
-// guessDialect returns the one that finds the most numbers near the start of the text.
-func guessDialect(text string) (best dialect, err error) {
+// guessSeparator returns the one that finds the most numbers near the start of the text.
+func guessSeparator(text string) (best rune, err error) {
 	const sampleBytes = 1 << 17
 	most := 0
 	for _, separator := range "\t;|," { // A comma may be part of a number, so it loses a tie.
 		records, _ := split(text[:min(len(text), sampleBytes)], separator, true) // Reading the whole reports any error.
-		records = slices.DeleteFunc(records, func(r record) bool { return len(r.cells) < 2 })
-		for _, n := range notationsBeside(separator) {
-			numbers := 0
-			for _, r := range records {
-				numbers += count(r.cells, n.isNumber)
-			}
-			if numbers > most {
-				best, most = dialect{separator, n}, numbers
-			}
+		if _, numbers := guessNotation(records, separator); numbers > most {
+			best, most = separator, numbers
 		}
 	}
 	if most == 0 {

@@ -29,12 +29,13 @@ func readTable(file []byte, headerLine int) (*table, error) {
 		return nil, err
 	}
 	t := new(table)
-	if t.dialect, err = guessDialect(text); err != nil {
+	if t.separator, err = guessSeparator(text); err != nil {
 		return nil, err
 	}
 	if t.rows, err = split(text, t.separator, false); err != nil {
 		return nil, err
 	}
+	t.notation, _ = guessNotation(t.rows, t.separator)
 	// A title or a note is one cell of text.
 	t.rows = slices.DeleteFunc(t.rows, func(r record) bool {
 		return r.line < headerLine || r.line > headerLine && r.filled() == 1 && t.isText(r.cell(0)) && !strings.Contains(r.cell(0), "\n")

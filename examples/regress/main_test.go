@@ -148,6 +148,11 @@ func TestThousandsOrDecimals(t *testing.T) {
 	require.Equal(t, 1250.5, lastColumn(t, strings.Repeat("1;950\n", rows)+"2;1.250,5\n")[rows])
 }
 
+func TestLossesAndGaps(t *testing.T) {
+	const file = "(1),(2)\n1,-$17.50\n2,($8.30)\n3,\"$ (1,200.00)\"\n4,$-2\n5,None\n6,.\n7,—\n8,$1\n"
+	require.Equal(t, []float64{-17.5, -8.3, -1200, -2, 1}, lastColumn(t, file))
+}
+
 func TestMessagesNameTheCause(t *testing.T) {
 	replaced := func(old, with string) string { return strings.Replace(clean, old, with, 1) }
 	for want, c := range map[string]struct {

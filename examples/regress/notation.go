@@ -65,10 +65,21 @@ func notationsBeside(separator rune) []notation {
 	return []notation{point, comma, groupedPoint, groupedComma}
 }
 
+// inBrackets matches an accountant's negative number. Digits alone are more likely to number a column or a note.
+var inBrackets = regexp.MustCompile(`^\((.*\D.*)\)$`)
+
+func withoutUnit(cell string) string {
+	return strings.TrimFunc(cell, func(r rune) bool { return r == '%' || unicode.In(r, unicode.Sc, unicode.Z) })
+}
+
 // parse reads a finite number, with any sign of a currency or a percentage beside it.
 func (n notation) parse(cell string) (float64, bool) {
-	cell = strings.TrimFunc(cell, func(r rune) bool { return r == '%' || unicode.In(r, unicode.Sc, unicode.Z) })
-	cell = strings.ReplaceAll(cell, "−", "-")
+	cell = withoutUnit(strings.ReplaceAll(cell, "−", "-"))
+	if rest, ok := strings.CutPrefix(cell, "-"); ok {
+		cell = "-" + withoutUnit(rest)
+	} else if loss := inBrackets.FindStringSubmatch(cell); loss != nil {
+		cell = "-" + withoutUnit(loss[1])
+	}
 	if n.grouped != nil && n.grouped.MatchString(cell) {
 		cell = strings.Map(func(r rune) rune {
 			if unicode.IsDigit(r) || strings.ContainsRune("-+"+n.decimal, r) {
@@ -92,5 +103,5 @@ func (n notation) isNumber(cell string) bool {
 func (n notation) isText(cell string) bool { return !n.isNumber(cell) && !isMissing(cell) }
 
 func isMissing(cell string) bool {
-	return slices.Contains([]string{"", "-", "?", "na", "n/a", "#n/a", "nan", "null"}, strings.ToLower(cell))
+	return slices.Contains([]string{"", "-", "–", "—", ".", "..", "?", "na", "n/a", "#n/a", "nan", "none", "null"}, strings.ToLower(cell))
 }

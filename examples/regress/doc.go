@@ -7,6 +7,6 @@
 //
 // The file may be in UTF-8, UTF-16 or Windows-1252, with commas, semicolons, tabs
 // or bars between cells, and with decimal points or commas. Titles, notes, empty
-// rows, a last row of totals, columns of text and rows with a missing value are
+// rows, rows of totals, columns of text and rows with a missing value are
 // left out. The output says how the file was read.
 package main

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,6 +27,11 @@ func (r record) cell(column int) string {
 		return ""
 	}
 	return r.cells[column]
+}
+
+// lacks reports whether a value is missing in any of the columns.
+func (r record) lacks(columns []int) bool {
+	return slices.ContainsFunc(columns, func(column int) bool { return isMissing(r.cell(column)) })
 }
 
 // filled counts the cells that are not empty.

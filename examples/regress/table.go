@@ -161,12 +161,16 @@ func (t *table) read(columns []int) (variables []variable, remarks []string, err
 		variables = append(variables, variable{name: name})
 	}
 	var incomplete []int
+	end := len(t.rows) // Where the closing rows of totals start.
+	for end > 0 && (t.rows[end-1].lacks(columns) || t.isTotal(end-1, columns)) {
+		end--
+	}
 	for i, r := range t.rows {
-		if slices.ContainsFunc(columns, func(column int) bool { return isMissing(r.cell(column)) }) {
+		if r.lacks(columns) {
 			incomplete = append(incomplete, r.line)
 			continue
 		}
-		if i == len(t.rows)-1 && t.isTotal(r, columns) {
+		if i >= end || t.isSubtotal(r) {
 			remarks = append(remarks, fmt.Sprintf("left out line %d, which holds totals", r.line))
 			continue
 		}
@@ -187,18 +191,38 @@ func (t *table) read(columns []int) (variables []variable, remarks []string, err
 	return variables, remarks, nil
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|mean|average):?$`)
+var (
+	totalLabel    = regexp.MustCompile(`(?i)^((grand )?totals?|sum|mean|average|median):?$`)
+	groupLabel    = regexp.MustCompile(`(?i) total:?$`)
+	subtotalLabel = regexp.MustCompile(`(?i)^sub-?total:?$`)
+)
 
-// isTotal reports whether the last row says so, or each number in some of its columns is the sum of those above it.
-func (t *table) isTotal(last record, columns []int) bool {
-	if slices.ContainsFunc(last.cells, totalLabel.MatchString) {
+// isLabelled reports whether a cell of r matches, and is the only one like it in its column. Average may be a grade, like Good.
+func (t *table) isLabelled(r record, label *regexp.Regexp) bool {
+	for column, cell := range r.cells {
+		repeats := func(other record) bool { return other.line != r.line && other.cell(column) == cell }
+		if label.MatchString(cell) && !slices.ContainsFunc(t.rows, repeats) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *table) isSubtotal(r record) bool {
+	return slices.ContainsFunc(r.cells, subtotalLabel.MatchString) || t.isLabelled(r, groupLabel)
+}
+
+// isTotal reports whether a row says so, or each number in some of its columns is the sum of those above it.
+func (t *table) isTotal(row int, columns []int) bool {
+	last := t.rows[row]
+	if t.isLabelled(last, totalLabel) {
 		return true
 	}
 	const rounding = 1e-6
 	sums := 0
 	for _, column := range columns {
 		total, ok := t.parse(last.cell(column))
-		above := make([]float64, len(t.rows)-1)
+		above := make([]float64, row)
 		for i := range above {
 			if x, ok := t.parse(t.rows[i].cell(column)); ok {
 				above[i] = x
@@ -210,7 +234,7 @@ func (t *table) isTotal(last record, columns []int) bool {
 			sums++
 		}
 	}
-	return sums > 0 && len(t.rows) > 3
+	return sums > 0 && row >= 3
 }
 
 // unused returns the other columns that hold anything.

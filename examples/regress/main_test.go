@@ -91,30 +91,35 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	german, labelled := replaced(",", ";", ".", ","), "town,"+matched(clean, `\n(.)`, "\n\"Bath, UK\",$1")
 	for name, c := range map[string]struct{ file, remark string }{
-		"byte order mark":        {"\ufeff" + clean, ""},
-		"UTF-16 with tabs":       {encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), replaced(",", "\t", "\n", "\r\n")), ""},
-		"Windows-1252":           {encoded(t, charmap.Windows1252, german), `"," before decimals`},
-		"old line ends":          {replaced("\n", "\r"), ""},
-		"no last line end":       {strings.TrimSpace(clean), ""},
-		"semicolons and points":  {replaced(",", ";"), `"." before decimals`},
-		"bars and spaces":        {replaced(",", " | "), ""},
-		"Excel's hint":           {"sep=;\n" + german, "the header on line 2"},
-		"quoted decimal commas":  {matched(replaced(".", "'"), `(\d+)'(\d+)`, `"$1,$2"`), ""},
-		"thousands":              {matched(clean, `(\d)(\d{3}\.\d+)`, `"$$$1,$2"`), ""},
-		"German thousands":       {matched(german, `(\d)(\d{3},\d+)`, "$1.$2\u00a0€"), ""},
-		"empty rows":             {"\n,,\n" + replaced("\n", "\n\n , ,\n"), ""},
-		"last separators":        {replaced("\n", ",,\n"), ""},
-		"title and note":         {"Flats sold,,\n,,\n" + clean + "\nSource: the \"Courier\"\n", "the header on line 3"},
-		"title with commas":      {"Flats sold, Bath, 2024\nExported,2025\n" + clean, "the header on line 3"},
-		"comments":               {"# 1,2,3\n" + clean, ""},
-		"text":                   {labelled, "left out columns: town"},
-		"numbered rows":          {"," + matched(clean, `\n(.)`, "\n$1,$1"), "left out columns: column 1"},
-		"labelled totals":        {labelled + "Grand total,473.75,19.8,9023\n", "line 8, which holds totals"},
-		"totals":                 {clean + "473.75,119,9023\n", "line 8, which holds totals"},
-		"several totals":         {labelled + "Total,473.75,119,9023\nAverage,79,19.8,1504\nn,6,,\n", "line 8, which holds totals"},
-		"subtotals":              {strings.Replace(labelled, "1750.5\n", "1750.5\nBath Total,1,2,3\nSubtotal,1,2,3\nSubtotal,1,2,3\n", 1), "line 4, which holds totals"},
-		"a grade called average": {"state," + matched(clean, `\n(.)`, "\nAverage,$1"), ""},
-		"missing values":         {replaced("price\n", "price\n50,NA,\n") + "1,,3\n", "missing value: 2, the first on line 2"},
+		"byte order mark":           {"\ufeff" + clean, ""},
+		"UTF-16 with tabs":          {encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), replaced(",", "\t", "\n", "\r\n")), ""},
+		"Windows-1252":              {encoded(t, charmap.Windows1252, german), `"," before decimals`},
+		"old line ends":             {replaced("\n", "\r"), ""},
+		"no last line end":          {strings.TrimSpace(clean), ""},
+		"semicolons and points":     {replaced(",", ";"), `"." before decimals`},
+		"bars and spaces":           {replaced(",", " | "), ""},
+		"Excel's hint":              {"sep=;\n" + german, "the header on line 2"},
+		"quoted decimal commas":     {matched(replaced(".", "'"), `(\d+)'(\d+)`, `"$1,$2"`), ""},
+		"thousands":                 {matched(clean, `(\d)(\d{3}\.\d+)`, `"$$$1,$2"`), ""},
+		"German thousands":          {matched(german, `(\d)(\d{3},\d+)`, "$1.$2\u00a0€"), ""},
+		"empty rows":                {"\n,,\n" + replaced("\n", "\n\n , ,\n"), ""},
+		"last separators":           {replaced("\n", ",,\n"), ""},
+		"title and note":            {"Flats sold,,\n,,\n" + clean + "\nSource: the \"Courier\"\n", "the header on line 3"},
+		"title with commas":         {"Flats sold, Bath, 2024\nExported,2025\n" + clean, "the header on line 3"},
+		"comments":                  {"# 1,2,3\n" + clean, ""},
+		"text":                      {labelled, "left out columns: town"},
+		"numbered rows":             {"," + matched(clean, `\n(.)`, "\n$1,$1"), "left out columns: column 1"},
+		"labelled totals":           {labelled + "Grand total,473.75,19.8,9023\n", "line 8, which holds totals"},
+		"totals":                    {clean + "473.75,119,9023\n", "line 8, which holds totals"},
+		"several totals":            {labelled + "Total,473.75,119,9023\nAverage,79,19.8,1504\nn,6,,\n", "line 8, which holds totals"},
+		"subtotals":                 {strings.Replace(labelled, "1750.5\n", "1750.5\nBath Total,1,2,3\nSubtotal,1,2,3\nSubtotal,1,2,3\n", 1), "line 4, which holds totals"},
+		"a grade called average":    {"state," + matched(clean, `\n(.)`, "\nAverage,$1"), ""},
+		"R's names of rows":         {matched(clean, `\n([\d.]+)`, "\n\"$1\",$1"), "left out columns: column 1"},
+		"separators after the rows": {matched(clean, `(\d)\n`, "$1,\n"), ""},
+		"NumPy's header":            {"# Flats\n# " + clean, "the header on line 2"},
+		"a note in a few rows":      {replaced("price", "price,note", "1750.5", "1750.5,new"), ""},
+		"a note in most rows":       {matched(replaced("price", "price,note"), `5\n(.)`, "5,new\n$1"), "left out columns: note"},
+		"missing values":            {replaced("price\n", "price\n50,NA,\n") + "1,,3\n", "missing value: 2, the first on line 2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			remarks, got, err := output(t, c.file, options{})
@@ -124,7 +129,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		})
 	}
 
-	_, got, err := output(t, "Title\n"+replaced("größe", "1990", "age", "2000"), options{header: 2, y: "PRICE"})
+	_, got, err := output(t, replaced("price\n", "price\nm²,years,€\n"), options{header: 1})
+	require.NoError(t, err)
+	require.Equal(t, want, got, "a row of units")
+
+	_, got, err = output(t, "Title\n"+replaced("größe", "1990", "age", "2000"), options{header: 2, y: "PRICE"})
 	require.NoError(t, err)
 	require.Regexp(t, `price in 6 rows(?s:.*)\n1990 .*\n2000 `, got)
 }

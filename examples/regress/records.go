@@ -65,7 +65,7 @@ func decode(file []byte) (string, error) {
 	if bytes.IndexByte(text, 0) >= 0 {
 		return "", errors.New("it is not text, or is UTF-16 with no byte order mark: save it as CSV in UTF-8")
 	}
-	return notCells.ReplaceAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), ""), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
 }
 
 // dialect is how a file writes its cells.

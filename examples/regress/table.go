@@ -24,11 +24,11 @@ type table struct {
 
 // readTable finds the header, unless headerLine gives its line.
 func readTable(file []byte, headerLine int) (*table, error) {
-	text, err := decode(file)
+	whole, err := decode(file)
 	if err != nil {
 		return nil, err
 	}
-	t := new(table)
+	t, text := new(table), notCells.ReplaceAllString(whole, "")
 	if t.separator, err = guessSeparator(text); err != nil {
 		return nil, err
 	}
@@ -45,6 +45,9 @@ func readTable(file []byte, headerLine int) (*table, error) {
 			return nil, fmt.Errorf("no row starts on line %d, which -header names", headerLine)
 		}
 		t.header, t.rows = t.rows[0], t.rows[1:]
+		if len(t.rows) > 0 && count(t.rows[0].cells, t.isNumber) == 0 { // It gives the units.
+			t.rows = t.rows[1:]
+		}
 	}
 	if t.findColumns(); len(t.numeric) < 2 {
 		return nil, fmt.Errorf("a fit needs two columns of numbers, and it has %d", len(t.numeric))
@@ -52,8 +55,12 @@ func readTable(file []byte, headerLine int) (*table, error) {
 	if headerLine == 0 {
 		t.findHeader()
 	}
+	if t.header.line == 0 {
+		t.findHeaderInComment(whole)
+	}
+	t.alignHeader()
 	for _, r := range t.rows {
-		if len(r.cells) < t.width || (record{cells: r.cells[t.width:]}).filled() > 0 {
+		if !t.fits(r) {
 			return nil, fmt.Errorf("line %d has %d cells, and most lines have %d", r.line, len(r.cells), t.width)
 		}
 	}
@@ -90,6 +97,46 @@ func (t *table) findHeader() {
 		}
 	}
 	t.rows = t.rows[first:]
+}
+
+// findHeaderInComment takes a comment just above the rows, if it names the columns. NumPy writes a header so.
+func (t *table) findHeaderInComment(text string) {
+	line := t.rows[0].line - 1
+	if line == 0 {
+		return
+	}
+	comment, ok := strings.CutPrefix(strings.SplitN(text, "\n", line+1)[line-1], "# ")
+	records, _ := split(comment, t.separator, true)
+	if ok && len(records) == 1 && count(records[0].cells, t.isText) == t.width {
+		t.header = record{line, records[0].cells}
+	}
+}
+
+// alignHeader moves a header that is one name short to the right, if the first column can be the names of the rows. R writes them so.
+func (t *table) alignHeader() {
+	if len(t.header.cells) != t.width-1 {
+		return
+	}
+	seen := map[string]bool{}
+	for _, r := range t.rows {
+		if seen[r.cell(0)] {
+			return
+		}
+		seen[r.cell(0)] = true
+	}
+	if 2*count(t.rows, func(r record) bool { return r.cell(t.width-1) != "" }) > len(t.rows) {
+		t.header.cells = slices.Insert(t.header.cells, 0, "")
+	}
+}
+
+// fits reports whether a row's numbers are where those of the others are. Columns of text after them may be left off when empty.
+func (t *table) fits(r record) bool {
+	for column := t.width; column < len(r.cells); column++ {
+		if cell := r.cells[column]; cell != "" && (t.isNumber(cell) || t.header.cell(column) == "") {
+			return false
+		}
+	}
+	return len(r.cells) > t.numeric[len(t.numeric)-1]
 }
 
 func (t *table) name(column int) string {

@@ -39,6 +39,13 @@ func withBestWork(call func(work []float64, lwork int) bool) bool {
 
 func dataOf(a mat.Matrix) []float64 { return mat.DenseCopyOf(a).RawMatrix().Data }
 
+func TestEveryLAPACKCallOnTheHostIsGonums(t *testing.T) {
+	l := neverOffloading(t)
+	for _, c := range slices.Concat(lapackCalls(9, 2, 4), lapackCalls(2, 9, 1)) {
+		c.requireLikeGonum(t, c.on(l))
+	}
+}
+
 func TestDgelsOnTheHostIsRight(t *testing.T) {
 	l := neverOffloading(t)
 	for _, c := range []struct {

@@ -102,7 +102,7 @@ func (l *solver) apply(s blas.Side, trans blas.Transpose, a Matrix[float64], tau
 func (l *solver) Dgels(trans blas.Transpose, m, n, nrhs int, a []float64, lda int, b []float64, ldb int, work []float64, lwork int) bool {
 	long, short, singular := max(m, n), min(m, n), false
 	rows, cols := transposedIf(trans, m, n)
-	matrix, sides := general(trans, rows, cols, a, lda), dense(long, nrhs, b, ldb)
+	stored, matrix, sides := dense(m, n, a, lda), general(trans, rows, cols, a, lda), dense(long, nrhs, b, ldb)
 	if hasWork(work, lwork, short+max(short, nrhs)) && matrix.usable() && sides.usable() {
 		solve := func(j *Job, s *device.Stream) error {
 			err := leastSquares(s, InOut(j, matrix), InOut(j, sides), m == n && trans != blas.NoTrans)
@@ -116,11 +116,11 @@ func (l *solver) Dgels(trans blas.Transpose, m, n, nrhs int, a []float64, lda in
 			if m < n {
 				return !tripsBlocks(general(blas.Trans, n, m, a, lda), m)
 			}
-			return !tripsBlocks(dense(m, n, a, lda), n)
+			return !tripsBlocks(stored, n)
 		}
 		switch blocked := short > mostFoundSingly || short > mostAppliedSingly && lwork > blockWork; {
 		case max(long, nrhs) > l.qr.tiny && l.qr.serves(leastSquaresCost(long, short, nrhs), solve),
-			!allWithin(matrix, mostUnscaled) && allFinite(matrix) && detour(solve),
+			!allWithin(stored, mostUnscaled) && allFinite(stored) && detour(solve),
 			blocked && (tried(inGonum, matrix, sides) || detour(solve)):
 			lwork = query
 		}

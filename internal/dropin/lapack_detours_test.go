@@ -69,6 +69,15 @@ func TestDgelsOnTheHostIsRight(t *testing.T) {
 	}
 }
 
+func TestDgelsOfATransposedWideMatrixUndoesItsScaling(t *testing.T) {
+	l := neverOffloading(t)
+	for _, scales := range [][2]float64{{1e-300, 1}, {1e300, 1}, {1, 1e-300}, {1, 1e300}} {
+		a, b := []float64{3 * scales[0], 4 * scales[0]}, []float64{6 * scales[1], 8 * scales[1]}
+		require.True(t, l.Dgels(blas.Trans, 1, 2, 1, a, 2, b, 1, make([]float64, 2), 2))
+		assert.InEpsilon(t, 2*scales[1]/scales[0], b[0], 1e-14, scales)
+	}
+}
+
 func TestDgesvdOnTheHostIsRight(t *testing.T) {
 	l := neverOffloading(t)
 	for _, c := range []struct{ m, n int }{{300, 150}, {160, 150}} {

@@ -120,12 +120,20 @@ func (l *solver) Dgels(trans blas.Transpose, m, n, nrhs int, a []float64, lda in
 		}
 		switch blocked := short > mostFoundSingly || short > mostAppliedSingly && lwork > blockWork; {
 		case max(long, nrhs) > l.qr.tiny && l.qr.serves(leastSquaresCost(long, short, nrhs), solve),
-			!allWithin(stored, mostUnscaled) && allFinite(stored) && detour(solve),
+			staysScaled(stored, sides, m < n && trans != blas.NoTrans) && allFinite(stored) && detour(solve),
 			blocked && (tried(inGonum, matrix, sides) || detour(solve)):
 			lwork = query
 		}
 	}
 	return l.Implementation.Dgels(trans, m, n, nrhs, a, lda, b, ldb, work, lwork) && !singular
+}
+
+// staysScaled reports whether gonum's Dgels would scale an operand into range, and not undo that in the solution.
+// For the transpose of a wide matrix it undoes nothing.
+func staysScaled(a, b Matrix[float64], transposedWide bool) bool {
+	large := func(m Matrix[float64]) bool { return !allWithin(m, mostUnscaled) }
+	small := func(m Matrix[float64]) bool { return allWithin(m, 1/mostUnscaled) && !allWithin(m, 0) }
+	return large(a) || transposedWide && (small(a) || small(b) || large(b))
 }
 
 // leastSquares is [cllapack.Gels]. Of a transposed square, that leaves in a the LQ factors where gonum promises QR's.

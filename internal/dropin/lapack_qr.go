@@ -2,6 +2,7 @@ package dropin
 
 import (
 	"cmp"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 
@@ -148,8 +149,13 @@ func leastSquares(s *device.Stream, a, b device.Array[float64], transposedSquare
 	}
 	defer spare.Close()
 	copied, tau := spare.Slice(0, 0, n), spare.Index(0, n)
-	if err := cmp.Or(device.Copy(s, copied, a), cllapack.Geqrf(s, a.T(), tau)); err != nil {
+	diagonal := make([]float64, n)
+	if err := cmp.Or(device.Copy(s, copied, a), cllapack.Geqrf(s, a.T(), tau), a.T().Strided(0, []int{n}, []int{n + 1}).Download(s, diagonal)); err != nil {
 		return err
+	}
+	// gonum goes by this R, in which a column of zeros leaves an exact zero. It solves for a matrix of zeros, as Gels does.
+	if slices.Contains(diagonal, 0) && slices.ContainsFunc(diagonal, func(x float64) bool { return x != 0 }) {
+		return &cllapack.SingularError{}
 	}
 	return cllapack.Gels(s, copied, b)
 }

@@ -76,6 +76,21 @@ func TestServedCallLeavesTheBestWorkspaceSize(t *testing.T) {
 	})
 }
 
+func TestDgelsFindsAColumnOfZerosInATransposedSquare(t *testing.T) {
+	forcedLAPACK(t, func(t *testing.T, _ *device.Device, impl lapack.Float64) {
+		const n = 7
+		a := stored(n, n)
+		for i := range n {
+			a[i*(n+padding)+3] = 0
+		}
+		solves := func(a []float64) bool {
+			return impl.Dgels(blas.Trans, n, n, 1, a, n+padding, stored(n, 1), 1+padding, make([]float64, 2*n), 2*n)
+		}
+		require.False(t, solves(a))
+		require.True(t, solves(make([]float64, len(a))))
+	})
+}
+
 // holdsNothing is a BLAS that notes whether device memory is held while gonum's LAPACK calls it.
 type holdsNothing struct {
 	native

@@ -145,9 +145,14 @@ func (g *Group) share(work dropin.Work, able *[]*member) error {
 	}
 	wait.Wait()
 	*able = slices.DeleteFunc(*able, func(m *member) bool { return errs[slices.Index(members, m)] != nil })
-	for _, part := range slices.Concat(left...) {
-		if err := g.share(part, able); err != nil {
-			return errors.Join(append(errs, err)...)
+	for i, parts := range left {
+		if len(parts) > 0 && len(*able) == 0 {
+			engineOf(members[i].device).Fallbacks.Add(1)
+		}
+		for _, part := range parts {
+			if err := g.share(part, able); err != nil {
+				return errors.Join(append(errs, err)...)
+			}
 		}
 	}
 	return nil

@@ -176,6 +176,9 @@ func TestAnIdleDeviceStandsIn(t *testing.T) {
 	g := group(t, []float64{1, 0}, full, host(t))
 	checkGemm(t, g, 100, 100, 100, 1)
 	require.Equal(t, []multi.Stats{{Failures: 1}, {Units: 100}}, g.Stats())
+	require.Zero(t, full.Stats().Fallbacks)
+	checkGemm(t, group(t, nil, full), 100, 100, 100, 1)
+	require.EqualValues(t, 1, full.Stats().Fallbacks, "no device was left, so gonum did it")
 }
 
 func TestADeviceWithoutFloat64SitsOut(t *testing.T) {

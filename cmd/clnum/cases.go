@@ -83,7 +83,7 @@ func (s *selection) with(con console, usual func(*bench.Runner) []bench.Case, do
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(s.cores)) // Every peer takes its threads from this.
 	}
 	if !s.everyDevice() {
-		return s.on(con, s.device, !strings.EqualFold(s.device, string(device.Host)), usual, do)
+		return s.on(con, s.device, s.cores > 0 && meansProcessor(s.device), usual, do)
 	}
 	for i, info := range device.List() {
 		if info.Kind == device.Host && len(s.variants) > 0 {
@@ -97,6 +97,19 @@ func (s *selection) with(con console, usual func(*bench.Runner) []bench.Case, do
 		}
 	}
 	return err
+}
+
+// meansProcessor reports whether -cores is to divide the selected device. Beside a GPU or the host it limits only Go and the peers.
+func meansProcessor(selector string) bool {
+	if selector == "" {
+		return true
+	}
+	d, err := device.Open(device.Select(selector))
+	if err != nil {
+		return false // The run opens it again, and reports that.
+	}
+	defer d.Close()
+	return d.Info().Kind == device.CPU
 }
 
 // on is [selection.with] for one device, to which -cores applies if it is divisible.

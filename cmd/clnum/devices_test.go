@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -31,4 +32,10 @@ func TestBenchOnEveryDeviceWithOneCoreAndATrace(t *testing.T) {
 
 	_, log := clnum(t, "bench -trace "+filepath.Join("missing", "t.json"), exitFailed)
 	require.Contains(t, log, "-trace: ")
+}
+
+func TestCoresGoWithADeviceOfAnyKind(t *testing.T) {
+	for i := range device.List() {
+		clnum(t, fmt.Sprintf("bench -device %d -cores 1 -case sgemm/16 -list", i), 0)
+	}
 }

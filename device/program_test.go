@@ -71,8 +71,8 @@ func TestLaunchesThatAreRefused(t *testing.T) {
 		closed := devtest.Upload(t, s, make([]float32, 4))
 		require.NoError(t, closed.Close())
 		room := device.Local[int32](4)
-		mixed := func(real device.Arg) error {
-			return p.Launch(s, "mixed", four, x, device.Value[complex64](0), device.Value[int32](0, 0, 0), device.Value[uint32](0), x, real)
+		mixed := func(last device.Arg) error {
+			return p.Launch(s, "mixed", four, x, device.Value[complex64](0), device.Value[int32](0, 0, 0), device.Value[uint32](0), x, last)
 		}
 		require.ErrorContains(t, mixed(device.Value(1.0)), "s: it has 8 bytes, and the kernel takes real, which has 4")
 		for cause, err := range map[string]error{

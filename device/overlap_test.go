@@ -3,6 +3,7 @@ package device_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -32,13 +33,19 @@ type gate struct {
 	flag, opened device.Array[int32]
 }
 
+// needOverlap skips a test that holds one kernel until another has run, on a device that may run them in turn.
+func needOverlap(t *testing.T, d *device.Device) {
+	switch hardware := devtest.Engine(d).CL; {
+	case hardware.CPU && hardware.ComputeUnits < 2:
+		t.Skip("one core runs one kernel at a time")
+	case hardware.CPU && hardware.ComputeUnits == 2 && strings.Contains(hardware.Platform, "Intel"):
+		t.Skip("on two cores, Intel's runtime sometimes runs kernels in turn")
+	}
+}
+
 func newGate(t *testing.T, d *device.Device) gate {
 	patience := int64(1 << 35) // Some ten seconds, which only a failing test waits.
-	if devtest.Engine(d).CL.CPU {
-		if d.Info().ComputeUnits < 2 {
-			t.Skip("one core runs one kernel at a time")
-		}
-	} else {
+	if !devtest.Engine(d).CL.CPU {
 		patience = 1 << 25
 	}
 	g := gate{free: d.Stream(), program: compile(t, d, gateSource)}
@@ -63,6 +70,7 @@ func (g gate) open(t *testing.T) {
 func TestKernelsAndTransfersOverlapAnotherStreamsKernel(t *testing.T) {
 	devtest.EachOpenCL(t, func(t *testing.T, which device.Option) {
 		d := devtest.Open(t, which, devtest.Pose(func(target *kernels.Target) { target.Unified = false }))
+		needOverlap(t, d)
 		values := make([]int64, 7<<20) // More than all the pinned slots hold.
 		values[len(values)-1] = 7
 		a, small := devtest.Upload(t, d.Stream(), values), devtest.Upload(t, d.Stream(), []int32{0})
@@ -77,8 +85,10 @@ func TestKernelsAndTransfersOverlapAnotherStreamsKernel(t *testing.T) {
 
 func TestWaitsEndWithTheirContext(t *testing.T) {
 	devtest.EachOpenCL(t, func(t *testing.T, which device.Option) {
+		d := devtest.Open(t, which)
+		needOverlap(t, d)
 		devtest.Alone(t, func() {
-			g := newGate(t, devtest.Open(t, which))
+			g := newGate(t, d)
 			event, err := g.held.Record()
 			require.NoError(t, err)
 			out, cause := []int32{-1}, errors.New("out of patience")

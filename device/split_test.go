@@ -33,7 +33,9 @@ func TestPartsOutliveTheWhole(t *testing.T) {
 }
 
 func TestPartsShareNoCore(t *testing.T) {
-	parts := devtest.Parts(t)(devtest.Divisible(t).SplitCores(1, 1))
+	whole := devtest.Divisible(t)
+	needOverlap(t, whole)
+	parts := devtest.Parts(t)(whole.SplitCores(1, 1))
 	// The first part's only core is busy until the flag is set from outside, which happens after the second part's work.
 	flag, err := device.NewShared[int32](parts[0].Stream(), 1)
 	require.NoError(t, err)

@@ -29,6 +29,11 @@ func (r record) cell(column int) string {
 	return r.cells[column]
 }
 
+// lacks reports whether a value is missing in any of the columns.
+func (r record) lacks(columns []int) bool {
+	return slices.ContainsFunc(columns, func(column int) bool { return isMissing(r.cell(column)) })
+}
+
 // filled counts the cells that are not empty.
 func (r record) filled() int { return count(r.cells, func(cell string) bool { return cell != "" }) }
 
@@ -60,7 +65,7 @@ func decode(file []byte) (string, error) {
 	if bytes.IndexByte(text, 0) >= 0 {
 		return "", errors.New("it is not text, or is UTF-16 with no byte order mark: save it as CSV in UTF-8")
 	}
-	return notCells.ReplaceAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), ""), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
 }
 
 // dialect is how a file writes its cells.
@@ -69,21 +74,14 @@ type dialect struct {
 	notation
 }
 
-// guessDialect returns the one that finds the most numbers near the start of the text.
-func guessDialect(text string) (best dialect, err error) {
+// guessSeparator returns the one that finds the most numbers near the start of the text.
+func guessSeparator(text string) (best rune, err error) {
 	const sampleBytes = 1 << 17
 	most := 0
 	for _, separator := range "\t;|," { // A comma may be part of a number, so it loses a tie.
 		records, _ := split(text[:min(len(text), sampleBytes)], separator, true) // Reading the whole reports any error.
-		records = slices.DeleteFunc(records, func(r record) bool { return len(r.cells) < 2 })
-		for _, n := range notationsBeside(separator) {
-			numbers := 0
-			for _, r := range records {
-				numbers += count(r.cells, n.isNumber)
-			}
-			if numbers > most {
-				best, most = dialect{separator, n}, numbers
-			}
+		if _, numbers := guessNotation(records, separator); numbers > most {
+			best, most = separator, numbers
 		}
 	}
 	if most == 0 {

@@ -24,17 +24,18 @@ type table struct {
 
 // readTable finds the header, unless headerLine gives its line.
 func readTable(file []byte, headerLine int) (*table, error) {
-	text, err := decode(file)
+	whole, err := decode(file)
 	if err != nil {
 		return nil, err
 	}
-	t := new(table)
-	if t.dialect, err = guessDialect(text); err != nil {
+	t, text := new(table), notCells.ReplaceAllString(whole, "")
+	if t.separator, err = guessSeparator(text); err != nil {
 		return nil, err
 	}
 	if t.rows, err = split(text, t.separator, false); err != nil {
 		return nil, err
 	}
+	t.notation, _ = guessNotation(t.rows, t.separator)
 	// A title or a note is one cell of text.
 	t.rows = slices.DeleteFunc(t.rows, func(r record) bool {
 		return r.line < headerLine || r.line > headerLine && r.filled() == 1 && t.isText(r.cell(0)) && !strings.Contains(r.cell(0), "\n")
@@ -44,6 +45,9 @@ func readTable(file []byte, headerLine int) (*table, error) {
 			return nil, fmt.Errorf("no row starts on line %d, which -header names", headerLine)
 		}
 		t.header, t.rows = t.rows[0], t.rows[1:]
+		if len(t.rows) > 0 && count(t.rows[0].cells, t.isNumber) == 0 { // It gives the units.
+			t.rows = t.rows[1:]
+		}
 	}
 	if t.findColumns(); len(t.numeric) < 2 {
 		return nil, fmt.Errorf("a fit needs two columns of numbers, and it has %d", len(t.numeric))
@@ -51,8 +55,12 @@ func readTable(file []byte, headerLine int) (*table, error) {
 	if headerLine == 0 {
 		t.findHeader()
 	}
+	if t.header.line == 0 {
+		t.findHeaderInComment(whole)
+	}
+	t.alignHeader()
 	for _, r := range t.rows {
-		if len(r.cells) < t.width || (record{cells: r.cells[t.width:]}).filled() > 0 {
+		if !t.fits(r) {
 			return nil, fmt.Errorf("line %d has %d cells, and most lines have %d", r.line, len(r.cells), t.width)
 		}
 	}
@@ -89,6 +97,46 @@ func (t *table) findHeader() {
 		}
 	}
 	t.rows = t.rows[first:]
+}
+
+// findHeaderInComment takes a comment just above the rows, if it names the columns. NumPy writes a header so.
+func (t *table) findHeaderInComment(text string) {
+	line := t.rows[0].line - 1
+	if line == 0 {
+		return
+	}
+	comment, ok := strings.CutPrefix(strings.SplitN(text, "\n", line+1)[line-1], "# ")
+	records, _ := split(comment, t.separator, true)
+	if ok && len(records) == 1 && count(records[0].cells, t.isText) == t.width {
+		t.header = record{line, records[0].cells}
+	}
+}
+
+// alignHeader moves a header that is one name short to the right, if the first column can be the names of the rows. R writes them so.
+func (t *table) alignHeader() {
+	if len(t.header.cells) != t.width-1 {
+		return
+	}
+	seen := map[string]bool{}
+	for _, r := range t.rows {
+		if seen[r.cell(0)] {
+			return
+		}
+		seen[r.cell(0)] = true
+	}
+	if 2*count(t.rows, func(r record) bool { return r.cell(t.width-1) != "" }) > len(t.rows) {
+		t.header.cells = slices.Insert(t.header.cells, 0, "")
+	}
+}
+
+// fits reports whether a row's numbers are where those of the others are. Columns of text after them may be left off when empty.
+func (t *table) fits(r record) bool {
+	for column := t.width; column < len(r.cells); column++ {
+		if cell := r.cells[column]; cell != "" && (t.isNumber(cell) || t.header.cell(column) == "") {
+			return false
+		}
+	}
+	return len(r.cells) > t.numeric[len(t.numeric)-1]
 }
 
 func (t *table) name(column int) string {
@@ -160,12 +208,16 @@ func (t *table) read(columns []int) (variables []variable, remarks []string, err
 		variables = append(variables, variable{name: name})
 	}
 	var incomplete []int
+	end := len(t.rows) // Where the closing rows of totals start.
+	for end > 0 && (t.rows[end-1].lacks(columns) || t.isTotal(end-1, columns)) {
+		end--
+	}
 	for i, r := range t.rows {
-		if slices.ContainsFunc(columns, func(column int) bool { return isMissing(r.cell(column)) }) {
+		if r.lacks(columns) {
 			incomplete = append(incomplete, r.line)
 			continue
 		}
-		if i == len(t.rows)-1 && t.isTotal(r, columns) {
+		if i >= end || t.isSubtotal(r) {
 			remarks = append(remarks, fmt.Sprintf("left out line %d, which holds totals", r.line))
 			continue
 		}
@@ -186,18 +238,38 @@ func (t *table) read(columns []int) (variables []variable, remarks []string, err
 	return variables, remarks, nil
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|mean|average):?$`)
+var (
+	totalLabel    = regexp.MustCompile(`(?i)^((grand )?totals?|sum|mean|average|median):?$`)
+	groupLabel    = regexp.MustCompile(`(?i) total:?$`)
+	subtotalLabel = regexp.MustCompile(`(?i)^sub-?total:?$`)
+)
 
-// isTotal reports whether the last row says so, or each number in some of its columns is the sum of those above it.
-func (t *table) isTotal(last record, columns []int) bool {
-	if slices.ContainsFunc(last.cells, totalLabel.MatchString) {
+// isLabelled reports whether a cell of r matches, and is the only one like it in its column. Average may be a grade, like Good.
+func (t *table) isLabelled(r record, label *regexp.Regexp) bool {
+	for column, cell := range r.cells {
+		repeats := func(other record) bool { return other.line != r.line && other.cell(column) == cell }
+		if label.MatchString(cell) && !slices.ContainsFunc(t.rows, repeats) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *table) isSubtotal(r record) bool {
+	return slices.ContainsFunc(r.cells, subtotalLabel.MatchString) || t.isLabelled(r, groupLabel)
+}
+
+// isTotal reports whether a row says so, or each number in some of its columns is the sum of those above it.
+func (t *table) isTotal(row int, columns []int) bool {
+	last := t.rows[row]
+	if t.isLabelled(last, totalLabel) {
 		return true
 	}
 	const rounding = 1e-6
 	sums := 0
 	for _, column := range columns {
 		total, ok := t.parse(last.cell(column))
-		above := make([]float64, len(t.rows)-1)
+		above := make([]float64, row)
 		for i := range above {
 			if x, ok := t.parse(t.rows[i].cell(column)); ok {
 				above[i] = x
@@ -209,7 +281,7 @@ func (t *table) isTotal(last record, columns []int) bool {
 			sums++
 		}
 	}
-	return sums > 0 && len(t.rows) > 3
+	return sums > 0 && row >= 3
 }
 
 // unused returns the other columns that hold anything.

@@ -39,6 +39,13 @@ func withBestWork(call func(work []float64, lwork int) bool) bool {
 
 func dataOf(a mat.Matrix) []float64 { return mat.DenseCopyOf(a).RawMatrix().Data }
 
+func TestEveryLAPACKCallOnTheHostIsGonums(t *testing.T) {
+	l := neverOffloading(t)
+	for _, c := range slices.Concat(lapackCalls(9, 2, 4), lapackCalls(2, 9, 1)) {
+		c.requireLikeGonum(t, c.on(l))
+	}
+}
+
 func TestDgelsOnTheHostIsRight(t *testing.T) {
 	l := neverOffloading(t)
 	for _, c := range []struct {
@@ -59,6 +66,15 @@ func TestDgelsOnTheHostIsRight(t *testing.T) {
 			return l.Dgels(c.trans, c.m, c.n, 1, a.RawMatrix().Data, c.n, got, 1, work, lwork)
 		}))
 		assert.InDeltaSlice(t, x, got[:c.n], 1e-10, "%+v", c)
+	}
+}
+
+func TestDgelsOfATransposedWideMatrixUndoesItsScaling(t *testing.T) {
+	l := neverOffloading(t)
+	for _, scales := range [][2]float64{{1e-300, 1}, {1e300, 1}, {1, 1e-300}, {1, 1e300}} {
+		a, b := []float64{3 * scales[0], 4 * scales[0]}, []float64{6 * scales[1], 8 * scales[1]}
+		require.True(t, l.Dgels(blas.Trans, 1, 2, 1, a, 2, b, 1, make([]float64, 2), 2))
+		assert.InEpsilon(t, 2*scales[1]/scales[0], b[0], 1e-14, scales)
 	}
 }
 

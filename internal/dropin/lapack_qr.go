@@ -2,6 +2,7 @@ package dropin
 
 import (
 	"cmp"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 
@@ -102,7 +103,7 @@ func (l *solver) apply(s blas.Side, trans blas.Transpose, a Matrix[float64], tau
 func (l *solver) Dgels(trans blas.Transpose, m, n, nrhs int, a []float64, lda int, b []float64, ldb int, work []float64, lwork int) bool {
 	long, short, singular := max(m, n), min(m, n), false
 	rows, cols := transposedIf(trans, m, n)
-	matrix, sides := general(trans, rows, cols, a, lda), dense(long, nrhs, b, ldb)
+	stored, matrix, sides := dense(m, n, a, lda), general(trans, rows, cols, a, lda), dense(long, nrhs, b, ldb)
 	if hasWork(work, lwork, short+max(short, nrhs)) && matrix.usable() && sides.usable() {
 		solve := func(j *Job, s *device.Stream) error {
 			err := leastSquares(s, InOut(j, matrix), InOut(j, sides), m == n && trans != blas.NoTrans)
@@ -116,16 +117,24 @@ func (l *solver) Dgels(trans blas.Transpose, m, n, nrhs int, a []float64, lda in
 			if m < n {
 				return !tripsBlocks(general(blas.Trans, n, m, a, lda), m)
 			}
-			return !tripsBlocks(dense(m, n, a, lda), n)
+			return !tripsBlocks(stored, n)
 		}
 		switch blocked := short > mostFoundSingly || short > mostAppliedSingly && lwork > blockWork; {
 		case max(long, nrhs) > l.qr.tiny && l.qr.serves(leastSquaresCost(long, short, nrhs), solve),
-			!allWithin(matrix, mostUnscaled) && allFinite(matrix) && detour(solve),
+			staysScaled(stored, sides, m < n && trans != blas.NoTrans) && allFinite(stored) && detour(solve),
 			blocked && (tried(inGonum, matrix, sides) || detour(solve)):
 			lwork = query
 		}
 	}
 	return l.Implementation.Dgels(trans, m, n, nrhs, a, lda, b, ldb, work, lwork) && !singular
+}
+
+// staysScaled reports whether gonum's Dgels would scale an operand into range, and not undo that in the solution.
+// For the transpose of a wide matrix it undoes nothing.
+func staysScaled(a, b Matrix[float64], transposedWide bool) bool {
+	large := func(m Matrix[float64]) bool { return !allWithin(m, mostUnscaled) }
+	small := func(m Matrix[float64]) bool { return allWithin(m, 1/mostUnscaled) && !allWithin(m, 0) }
+	return large(a) || transposedWide && (small(a) || small(b) || large(b))
 }
 
 // leastSquares is [cllapack.Gels]. Of a transposed square, that leaves in a the LQ factors where gonum promises QR's.
@@ -140,8 +149,13 @@ func leastSquares(s *device.Stream, a, b device.Array[float64], transposedSquare
 	}
 	defer spare.Close()
 	copied, tau := spare.Slice(0, 0, n), spare.Index(0, n)
-	if err := cmp.Or(device.Copy(s, copied, a), cllapack.Geqrf(s, a.T(), tau)); err != nil {
+	diagonal := make([]float64, n)
+	if err := cmp.Or(device.Copy(s, copied, a), cllapack.Geqrf(s, a.T(), tau), a.T().Strided(0, []int{n}, []int{n + 1}).Download(s, diagonal)); err != nil {
 		return err
+	}
+	// gonum goes by this R, in which a column of zeros leaves an exact zero. It solves for a matrix of zeros, as Gels does.
+	if slices.Contains(diagonal, 0) && slices.ContainsFunc(diagonal, func(x float64) bool { return x != 0 }) {
+		return &cllapack.SingularError{}
 	}
 	return cllapack.Gels(s, copied, b)
 }

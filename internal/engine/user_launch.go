@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"runtime"
 	"slices"
@@ -61,6 +63,13 @@ func (k *userKernel) rangeOf(items, group []int) (r cl.Range, err error) {
 	if r.Axes = len(items); r.Axes < 1 || r.Axes > len(r.Items) || slices.Min(items) < 0 {
 		return r, fmt.Errorf("%w: work-items %v need one to three axes, none of them negative", ErrShape, items)
 	}
+	total := 1.0
+	for _, extent := range items {
+		total *= float64(extent)
+	}
+	if total >= math.MaxInt64 { // PoCL's count wraps, and it runs too few.
+		return r, fmt.Errorf("%w: work-items %v are too many to count", ErrShape, items)
+	}
 	fixed := k.FixedGroup[0] > 0
 	if group == nil && fixed {
 		group = k.FixedGroup[:r.Axes]
@@ -100,7 +109,7 @@ func (k *userKernel) check(s *Stream, args []UserArg) error {
 	local := float64(k.LocalMemory)
 	for i, p := range k.Parameters {
 		arg := &args[i]
-		err := arg.suits(p)
+		err := arg.suits(p, k.Sizes[p.Type])
 		if err == nil && arg.Space == cl.Global {
 			if err := s.Check(Operand{p.Name, &arg.View}); err != nil {
 				return err
@@ -110,7 +119,7 @@ func (k *userKernel) check(s *Stream, args []UserArg) error {
 					return err
 				}
 			}
-			err = k.checkAliases(args, i)
+			err = cmp.Or(k.checkAliases(args, i), s.dev.checkConstant(p, &arg.View))
 		}
 		if err != nil {
 			return Named(p.Name, err)
@@ -121,6 +130,19 @@ func (k *userKernel) check(s *Stream, args []UserArg) error {
 	}
 	if local > float64(s.dev.LocalMemory) {
 		return fmt.Errorf("it needs %.0f bytes of local memory, and the limit is %d", local, s.dev.LocalMemory)
+	}
+	return nil
+}
+
+// checkConstant holds a pointer to constant memory to the device's limit, which is 64 KiB on many GPUs. A driver goes by the
+// whole buffer, and may report the excess only after the launch, as a lack of resources.
+func (d *Device) checkConstant(p cl.Parameter, v *View) error {
+	n := v.Len()
+	if v.direct() {
+		n = v.Buf.Len
+	}
+	if p.Space == cl.Constant && int64(n) > d.CL.MaxConstant/int64(v.Buf.Type.Size()) {
+		return fmt.Errorf("its buffer has %d elements, and constant memory holds %d bytes; use __global const, or Clone a small view", n, d.CL.MaxConstant)
 	}
 	return nil
 }
@@ -148,7 +170,9 @@ func (k *userKernel) checkAliases(args []UserArg, i int) error {
 }
 
 // builtIn matches the types of OpenCL C that can be checked: a scalar, with the length of a vector of it.
-var builtIn = regexp.MustCompile(`^(u|unsigned)?(char|short|int|long|half|float|double)(2|3|4|8|16)?$`)
+var builtIn = regexp.MustCompile(`^(u|unsigned )?(char|short|int|long|half|float|double)(2|3|4|8|16)?$`)
+
+func isOpaque(name string) bool { return name == "sampler_t" || name == "queue_t" }
 
 // cTypes are the names of the types that can stand for each element type, or for its parts.
 var cTypes = map[kernels.Type][]string{
@@ -158,14 +182,15 @@ var cTypes = map[kernels.Type][]string{
 	kernels.Float16: {"half", "ushort"}, kernels.BFloat16: {"ushort"},
 }
 
-// suits returns an error unless a can be passed for p. A type that the source defines is taken on trust.
-func (a *UserArg) suits(p cl.Parameter) error {
+// suits returns an error unless a can be passed for p. Of a type that the source defines, only the size of a value is
+// checked, unless that is 0.
+func (a *UserArg) suits(p cl.Parameter, size int) error {
 	name, pointer := strings.CutSuffix(p.Type, "*")
 	wanted := p.Space
 	switch {
 	case wanted == cl.Constant:
 		wanted = cl.Global
-	case wanted != cl.Private && !pointer || name == "sampler_t" || name == "queue_t":
+	case wanted != cl.Private && !pointer || isOpaque(name):
 		return fmt.Errorf("a parameter of type %s cannot be passed", p.Type)
 	}
 	kinds := map[cl.Space]string{cl.Global: "an array", cl.Local: "local memory", cl.Private: "a value"}
@@ -178,6 +203,8 @@ func (a *UserArg) suits(p cl.Parameter) error {
 		return fmt.Errorf("%d is no length for local memory", a.Len)
 	case a.Space == cl.Private && (a.Len < 1 || a.Len*a.Type.Size() > cl.MaxArgBytes):
 		return fmt.Errorf("a value must have from 1 to %d bytes", cl.MaxArgBytes)
+	case a.Space == cl.Private && size != 0 && a.Len*a.Type.Size() != size:
+		return fmt.Errorf("it has %d bytes, and the kernel takes %s, which has %d", a.Len*a.Type.Size(), p.Type, size)
 	}
 	parts := builtIn.FindStringSubmatch(name)
 	if parts == nil {

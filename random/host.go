@@ -39,8 +39,8 @@ func (j *job) onHost[T Float | Integer]() error {
 			reached, _ := slices.BinarySearch(steps, source>>1+1)
 			data[i] = T(j.low + uint64(reached))
 		case opUniform:
-			// The conversion keeps the product from being fused with the sum.
-			data[i] = min(T(T(j.fraction(source))*T(j.scale))+T(j.shift), T(j.largest))
+			// The conversion rounds the product once, and keeps it from being fused with the sum.
+			data[i] = min(T(j.fraction(source)*j.scale)+T(j.shift), T(j.largest))
 		case opExponential:
 			data[i] = T(math.Abs(math.Log(j.positiveFraction(source))) * j.scale)
 		default:

@@ -58,10 +58,13 @@ func rowSum[T Scalar](columns []int32, values, x []T, first, stride int, conj bo
 
 // scaled returns factor·x. A real factor leaves the parts separate, so that an Inf in one does not put a NaN in the other.
 func scaled[T Scalar](factor, x T) T {
-	if product := factor * x; product == product || imag(scalars.Wide(factor)) != 0 {
-		return product
+	if factor == 1 {
+		return x
 	}
 	f, z := real(scalars.Wide(factor)), scalars.Wide(x)
+	if imag(scalars.Wide(factor)) != 0 {
+		return factor * x
+	}
 	return scalars.From[T](complex(f*real(z), f*imag(z)))
 }
 

@@ -84,7 +84,12 @@ func (j *job) positiveFraction(source uint64) float64 {
 
 func (j *job) normals(length, turn uint64) (first, second float64) {
 	radius := math.Sqrt(-2 * math.Log(j.positiveFraction(length)))
-	sine, cosine := math.Sincos(float64(int64(turn<<(64-32*j.words))) * (math.Pi * 0x1p-63))
+	// Taking out the nearest quarter turn first keeps the angle's rounding small.
+	turn <<= 64 - 32*j.words
+	sine, cosine := math.Sincos(float64(int64(turn<<2)) * (math.Pi * 0x1p-65))
+	for range (turn + 1<<61) >> 62 {
+		sine, cosine = cosine, -sine
+	}
 	first, second = cosine*radius*j.scale+j.shift, sine*radius*j.scale+j.shift
 	if j.op == opLogNormal {
 		return math.Exp(first), math.Exp(second)

@@ -39,8 +39,8 @@ func (j *job) onHost[T Float | Integer]() error {
 			reached, _ := slices.BinarySearch(steps, source>>1+1)
 			data[i] = T(j.low + uint64(reached))
 		case opUniform:
-			// The conversion keeps the product from being fused with the sum.
-			data[i] = min(T(T(j.fraction(source))*T(j.scale))+T(j.shift), T(j.largest))
+			// The conversion rounds the product once, and keeps it from being fused with the sum.
+			data[i] = min(T(j.fraction(source)*j.scale)+T(j.shift), T(j.largest))
 		case opExponential:
 			data[i] = T(math.Abs(math.Log(j.positiveFraction(source))) * j.scale)
 		default:
@@ -84,7 +84,12 @@ func (j *job) positiveFraction(source uint64) float64 {
 
 func (j *job) normals(length, turn uint64) (first, second float64) {
 	radius := math.Sqrt(-2 * math.Log(j.positiveFraction(length)))
-	sine, cosine := math.Sincos(float64(int64(turn<<(64-32*j.words))) * (math.Pi * 0x1p-63))
+	// Taking out the nearest quarter turn first keeps the angle's rounding small.
+	turn <<= 64 - 32*j.words
+	sine, cosine := math.Sincos(float64(int64(turn<<2)) * (math.Pi * 0x1p-65))
+	for range (turn + 1<<61) >> 62 {
+		sine, cosine = cosine, -sine
+	}
 	first, second = cosine*radius*j.scale+j.shift, sine*radius*j.scale+j.shift
 	if j.op == opLogNormal {
 		return math.Exp(first), math.Exp(second)

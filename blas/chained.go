@@ -26,8 +26,9 @@ func (su *suite) knownAnswer(s *engine.Stream, key suiteKey) error {
 	}
 	// Whatever the row says, a sum this long is shared among several groups.
 	const groups = 4
-	shared, n := *su, groups*su.items*su.params["EACH"]
-	shared.params = kernels.Params{"EACH": su.params["EACH"], "fill": groups, "least": 256, "terms": su.params["EACH"]}
+	shared, n := *su, groups*su.items*su.Params["EACH"]
+	shared.Suite = new(*su.Suite)
+	shared.Params = kernels.Params{"EACH": su.Params["EACH"], "fill": groups, "least": 256, "terms": su.Params["EACH"]}
 	sum := func() error {
 		return su.overOnes(s, stored, 1, func(ones, sum matrix) error {
 			return reduction{op: opDot, rows: 1, n: n, x: ones, y: ones, result: sum}.on(s, &shared)
@@ -58,7 +59,7 @@ func (su *suite) overOnes(s *engine.Stream, stored kernels.Type, n int, run func
 	}
 	want := make([]byte, len(got))
 	if copy(want, element(su.typ, first)); !bytes.Equal(got, want) {
-		return fmt.Errorf("the %s variant is %w: it failed its known-answer check", su.variant, errUnfit)
+		return fmt.Errorf("the %s variant is %w: it failed its known-answer check", su.Variant, engine.ErrUnfit)
 	}
 	return nil
 }

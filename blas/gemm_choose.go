@@ -3,7 +3,6 @@ package blas
 import (
 	"errors"
 	"fmt"
-	"log/slog"
 
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
@@ -15,15 +14,7 @@ type multiplier interface {
 	multiply(s *engine.Stream, p product) error
 }
 
-// errUnfit marks a variant that was built, and that this device cannot be trusted to run.
-var errUnfit = errors.New("unfit")
-
-func unfit(err error) bool { return errors.Is(err, errUnfit) }
-
-// passing reports whether err says nothing of the variant that met it.
-func passing(err error) bool {
-	return errors.Is(err, engine.ErrOutOfMemory) || errors.Is(err, engine.ErrClosed)
-}
+func unfit(err error) bool { return errors.Is(err, engine.ErrUnfit) }
 
 // multiply queues p on the first variant that suits it, works, and has room for its scratch memory.
 func multiply(s *engine.Stream, p product) error {
@@ -71,22 +62,13 @@ func multiplierFor(d *engine.Device, choice *kernels.Choice, t kernels.Type) (mu
 	return engine.Verdict(d, key{choice}, unfit, func() (multiplier, error) { return build(d, choice, t) })
 }
 
-// warnOfUsersRow reports a row of the user's tuning file that keeps the rules, and still fails.
-func warnOfUsersRow(choice *kernels.Choice, err error) {
-	slog.Warn("clnum: a row of the tuning file does not work here, so the next one serves", "row", choice.Origin, "types", choice.Types, "error", err)
-}
-
 // distrusted turns an error in building or checking a vendor's variant, or a user's row, into one that lets the next row serve.
 func distrusted(d *engine.Device, choice *kernels.Choice, err error) error {
-	if err == nil || passing(err) {
+	if err == nil || engine.Passing(err) {
 		return err
 	}
-	if choice.Origin != "" {
-		warnOfUsersRow(choice, err)
-	} else {
-		slog.Warn("clnum: a GEMM variant does not work here, so a slower one serves", "device", d.Name, "variant", choice.Variant, "error", err)
-	}
-	return fmt.Errorf("gemm/%s is %w: %w", choice.Variant, errUnfit, err)
+	d.WarnOfRow(kernels.Gemm, choice, err)
+	return fmt.Errorf("gemm/%s is %w: %w", choice.Variant, engine.ErrUnfit, err)
 }
 
 func build(d *engine.Device, choice *kernels.Choice, t kernels.Type) (m multiplier, err error) {

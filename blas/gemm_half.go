@@ -16,17 +16,17 @@ type halver struct {
 // boxAlign is the elements in 16 bytes, on which the tensor copy engine needs each run of an operand to start.
 const boxAlign = 8
 
-// multiplyNarrow queues p on the half variant. It returns errUnfit if that does not serve p here.
+// multiplyNarrow queues p on the half variant. It returns engine.ErrUnfit if that does not serve p here.
 func multiplyNarrow(s *engine.Stream, p product) error {
 	const largest = 1 << 30 // The copy engine counts in 32 bits.
 	d := s.Device()
 	if d.IsHost() || p.onlyScales() || max(p.M, p.N, p.K, p.Batch) > largest {
-		return errUnfit
+		return engine.ErrUnfit
 	}
 	choices, _ := d.Choices(kernels.Gemm, p.a.buf.Type) // A forced variant for float32 has no row for this type.
 	at := slices.IndexFunc(choices, func(c kernels.Choice) bool { return c.Variant == kernels.GemmHalf && c.Covers(p.Shape) })
 	if at < 0 {
-		return errUnfit
+		return engine.ErrUnfit
 	}
 	form := kernels.HalfForm{Operands: p.a.buf.Type, Result: p.typ, AcrossA: p.a.byColumns(), AcrossB: p.b.transposed().byColumns()}
 	v, err := halverFor(d, &choices[at], form)

@@ -16,20 +16,16 @@ func stepFor(d *engine.Device, name string, t kernels.Type) (step, error) {
 		name string
 		typ  kernels.Type
 	}
-	return engine.Memo(d, key{name, t}, func() (st step, err error) {
-		choices, err := d.Choices(kernels.GemmSteps, t)
-		for _, choice := range choices {
+	return engine.Memo(d, key{name, t}, func() (step, error) {
+		return d.FirstBuilt(kernels.GemmSteps, t, func(choice kernels.Choice) (st step, err error) {
 			st = step{items: choice.Params["ITEMS"], span: choice.Params["SPAN"]}
 			program := kernels.GemmStepsProgram(t, choice.Params)
 			if name == "widen" || name == "shorten" {
 				program = kernels.ConvertProgram(choice.Params)
 			}
-			st.kernel, err = d.Kernel(program, name)
-			if err != nil || st.items <= st.kernel.MaxGroup {
-				break
-			}
-		}
-		return st, err
+			st.kernel, err = d.KernelFor(program, name, st.items)
+			return st, err
+		})
 	})
 }
 

@@ -2,8 +2,6 @@ package blas
 
 import (
 	"errors"
-	"fmt"
-
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -17,13 +15,10 @@ type tiled struct {
 
 func newTiled(d *engine.Device, choice *kernels.Choice, t kernels.Type) (*tiled, error) {
 	p := choice.Params
-	kernel, err := d.Kernel(kernels.GemmProgram(choice.Variant, t, p), "gemm")
+	items := kernels.GemmItems(choice.Variant, p)
+	kernel, err := d.KernelFor(kernels.GemmProgram(choice.Variant, t, p), "gemm", items)
 	if err != nil {
 		return nil, err
-	}
-	items := kernels.GemmItems(choice.Variant, p)
-	if items > kernel.MaxGroup {
-		return nil, fmt.Errorf("gemm/%s is %w: it needs work-groups of %d, and its registers allow %d", choice.Variant, errUnfit, items, kernel.MaxGroup)
 	}
 	return &tiled{kernel, items, p["BM"], p["BN"], slicingOf(d, p)}, nil
 }

@@ -80,7 +80,7 @@ func (m mapping) run(s *engine.Stream) error {
 		x = engine.Out(m.x.buf)
 	}
 	across, down := engine.CeilDiv(m.n, width), engine.CeilDiv(m.m, height)
-	return su.launch(s, kernel, count(across, down, m.batch),
+	return su.Launch(s, kernel, count(across, down, m.batch),
 		x, m.x.layout(), engine.In(m.y.buf), m.y.layout(), engine.Out(m.z.buf), m.z.layout(),
 		engine.Value([4]int{m.m, m.n, height, width}), engine.Int(across), engine.Int(down), engine.Int(shift), engine.Int(int(m.op)),
 		engine.Int(flags(m.x.conj, m.y.conj, m.z.conj, m.x.byColumns(), m.y.byColumns(), r[0].conj, r[1].conj, r[2].conj, r[3].conj, m.upper)),
@@ -92,9 +92,9 @@ func (m mapping) run(s *engine.Stream) error {
 // tile returns a work-group's tile, and the logarithm of the packs across one pass.
 func (m *mapping) tile(su *suite) (kernel string, shift, height, width int) {
 	const leastTurned = 16
-	pass := log2(su.items * su.params["EACH"])
+	pass := log2(su.items * su.Params["EACH"])
 	// A pass lies along one row if that wastes little of it. Otherwise each work-item goes down a column.
-	if shift = min(log2(m.n), log2(su.items)); m.n >= 4*su.pack<<pass || m.m < su.params["EACH"] && m.n > su.pack<<shift {
+	if shift = min(log2(m.n), log2(su.items)); m.n >= 4*su.pack<<pass || m.m < su.Params["EACH"] && m.n > su.pack<<shift {
 		shift = pass
 	}
 	turned := (m.x.byColumns() || m.y.byColumns()) && min(m.m, m.n) >= leastTurned
@@ -107,12 +107,12 @@ func (m *mapping) tile(su *suite) (kernel string, shift, height, width int) {
 	case turned && m.x.byColumns() && (!m.y.byColumns() || m.op == opAdd && m.beta == 0):
 		// The kernel turns squares of X. A tile keeps the rows that they have begun in the cache.
 		const rows = 64
-		return "map", 0, rows, roundUp(min(m.n, engine.CeilDiv(su.params["span"], rows*su.typ.Size())), su.pack)
+		return "map", 0, rows, roundUp(min(m.n, engine.CeilDiv(su.Params["span"], rows*su.typ.Size())), su.pack)
 	case turned:
 		// Going down a strip one pack wide reads each stored line from end to end.
-		return "map", 0, min(m.m, su.params["span"]/su.typ.Size()/su.pack/8), su.pack
+		return "map", 0, min(m.m, su.Params["span"]/su.typ.Size()/su.pack/8), su.pack
 	}
-	span := su.params["span"] / su.typ.Size()
+	span := su.Params["span"] / su.typ.Size()
 	width = min(m.n, span)
 	return "map", shift, span / width, width
 }

@@ -82,8 +82,8 @@ func (p matVec) run(s *engine.Stream) error {
 	} else if su.items > 1 || p.a.column == 1 {
 		terms = min(terms, p.a.m)
 	}
-	thin := terms <= su.params["thin"] || !w.across && p.a.column == 1 && terms*su.typ.Size() <= su.params["short"]
-	if _, inputs := p.sizes(); thin && p.inPlace || terms > su.params["thin"] && w.along && su.pack > 1 && p.x.column != 1 && p.a.m > 1 {
+	thin := terms <= su.Params["thin"] || !w.across && p.a.column == 1 && terms*su.typ.Size() <= su.Params["short"]
+	if _, inputs := p.sizes(); thin && p.inPlace || terms > su.Params["thin"] && w.along && su.pack > 1 && p.x.column != 1 && p.a.m > 1 {
 		if p.x, err = clone(s, p.x, 1, inputs, p.batch); err != nil {
 			return err
 		}
@@ -112,10 +112,10 @@ func (p *matVec) shares(each, piece int) (int, engine.Arg) {
 func (p *matVec) byElements(s *engine.Stream, su *suite, w sweep, terms int) error {
 	each := su.items
 	if each == 1 {
-		each = engine.CeilDiv(su.params["least"], max(64, terms*su.typ.Size()/4))
+		each = engine.CeilDiv(su.Params["least"], max(64, terms*su.typ.Size()/4))
 	}
 	groups, shares := p.shares(each, 1)
-	return su.launch(s, "thin", groups, append(p.args(make([]engine.Arg, 0, 16), su, tiling{}, w), shares)...)
+	return su.Launch(s, "thin", groups, append(p.args(make([]engine.Arg, 0, 16), su, tiling{}, w), shares)...)
 }
 
 func (p *matVec) byTiles(s *engine.Stream, su *suite, w sweep) (err error) {
@@ -136,7 +136,7 @@ func (p *matVec) byTiles(s *engine.Stream, su *suite, w sweep) (err error) {
 	}
 	room := engine.Value([4]int{sumsAlong, t.span, sumsAlong + sumsAcross})
 	args := make([]engine.Arg, 0, 16)
-	if err := su.launch(s, kernel, t.groups(p.batch), append(p.args(args, su, t, w), engine.Out(parts), room)...); err != nil || parts == nil {
+	if err := su.Launch(s, kernel, t.groups(p.batch), append(p.args(args, su, t, w), engine.Out(parts), room)...); err != nil || parts == nil {
 		return err
 	}
 	// Each work-item adds a few of an element's parts.
@@ -147,10 +147,10 @@ func (p *matVec) byTiles(s *engine.Stream, su *suite, w sweep) (err error) {
 	}
 	t.shift = max(log2(su.items)-log2(each/few), min(log2(su.items), 2))
 	if each = 1 << t.shift; su.items == 1 {
-		each = su.params["least"] / 256
+		each = su.Params["least"] / 256
 	}
 	groups, shares := p.shares(each, su.pack)
-	return su.launch(s, "conclude", groups, append(p.args(args, su, t, w), engine.In(parts), room, shares)...)
+	return su.Launch(s, "conclude", groups, append(p.args(args, su, t, w), engine.In(parts), room, shares)...)
 }
 
 // multiplyInPlace queues b = A·b for one column.

@@ -49,7 +49,7 @@ func (r reduction) on(s *engine.Stream, su *suite) (err error) {
 			return err
 		}
 		defer parts.Release()
-		if su.variant == kernels.Chained && height == 1 && r.rows <= engine.CountsLen {
+		if su.Variant == kernels.Chained && height == 1 && r.rows <= engine.CountsLen {
 			if counts, err = s.Counts(); err != nil {
 				return err
 			}
@@ -61,15 +61,15 @@ func (r reduction) on(s *engine.Stream, su *suite) (err error) {
 		engine.Int(flags(r.x.conj, r.y.conj, r.result.conj, r.result.buf.Type.IsComplex())), engine.In(r.y.buf), r.y.layout(),
 		engine.Out(counts),
 	}
-	if err := su.launch(s, "scan", engine.CeilDiv(r.rows, height)*slices, args[:]...); err != nil || slices == 1 || counts != nil {
+	if err := su.Launch(s, "scan", engine.CeilDiv(r.rows, height)*slices, args[:]...); err != nil || slices == 1 || counts != nil {
 		return err
 	}
-	return su.launch(s, "conclude", r.rows, args[:len(args)-3]...)
+	return su.Launch(s, "conclude", r.rows, args[:len(args)-3]...)
 }
 
 // tile returns the logarithm of the work-items along a vector, and the vectors and the length that a work-group takes.
 func (r *reduction) tile(su *suite) (shift, height, length int) {
-	each, groups := su.params["EACH"], su.share(count(r.rows, r.n))
+	each, groups := su.Params["EACH"], su.share(count(r.rows, r.n))
 	shift = min(log2(r.n/each), log2(su.items))
 	if r.x.batch != 0 && abs(r.x.batch) < abs(r.x.column) {
 		shift = min(shift, max(log2(su.items)-log2(r.rows), 0)) // Neighbouring vectors are neighbours in memory.
@@ -78,5 +78,5 @@ func (r *reduction) tile(su *suite) (shift, height, length int) {
 		height = engine.CeilDiv(r.rows, groups)
 	}
 	slices, jump := max(groups/engine.CeilDiv(r.rows, height), 1), su.pack<<shift
-	return shift, height, min(roundUp(max(engine.CeilDiv(r.n, slices), 1), jump*each), jump*su.params["terms"])
+	return shift, height, min(roundUp(max(engine.CeilDiv(r.n, slices), 1), jump*each), jump*su.Params["terms"])
 }

@@ -14,8 +14,8 @@ type tiling struct {
 // block high unless it only sums across lines, and a few blocks wide unless it only sums along them.
 func tilingOf(su *suite, a *lines, batch int, w sweep) (t tiling) {
 	const align, tallestInBand = 32, 512
-	rows, each, all := su.params["ROWS"], su.params["EACH"]*su.pack, log2(su.items)
-	t.shift = min(log2(engine.CeilDiv(a.n, each)), max(log2(su.params["lanes"]), all-log2(engine.CeilDiv(a.m, rows))), all)
+	rows, each, all := su.Params["ROWS"], su.Params["EACH"]*su.pack, log2(su.items)
+	t.shift = min(log2(engine.CeilDiv(a.n, each)), max(log2(su.Params["lanes"]), all-log2(engine.CeilDiv(a.m, rows))), all)
 	if a.width() < a.n {
 		// Blocks at a band's edges are partly empty, so a block is about a quarter as wide as the band.
 		t.shift = min(t.shift, max(log2(a.width()/(4*each)), 3))
@@ -25,11 +25,11 @@ func tilingOf(su *suite, a *lines, batch int, w sweep) (t tiling) {
 	if wanted > 1 && min(a.below, a.above) <= 0 && a.width() >= a.n-1 {
 		wanted *= 2 // Half of a triangle's tiles are empty.
 	}
-	widest := su.params["terms"] * su.pack << t.shift
+	widest := su.Params["terms"] * su.pack << t.shift
 	if su.items > 1 && !w.along {
 		widest = blockWidth
 	} else if su.items > 1 && w.across {
-		widest = blockWidth * su.params["STEPS"]
+		widest = blockWidth * su.Params["STEPS"]
 	}
 	if t.height = blockHeight; su.items == 1 || w.across && !w.along {
 		height := engine.CeilDiv(a.m, engine.CeilDiv(wanted, engine.CeilDiv(max(a.width(), 1), widest)))

@@ -49,7 +49,7 @@ func solveMatrix(t triangular) error {
 	if err != nil {
 		return err
 	}
-	if leaf := su.params["STRIPS"] * su.params["SIDE"]; t.columns > su.params["few"] || t.a.n <= leaf {
+	if leaf := su.Params["STRIPS"] * su.Params["SIDE"]; t.columns > su.Params["few"] || t.a.n <= leaf {
 		return t.inHalves(leaf, su.solveMatrix, subtract)
 	}
 	if err := scale(t.s, t.alpha, t.b, t.a.n, t.columns, t.batch); err != nil {
@@ -64,9 +64,9 @@ func (su *suite) solveMatrix(t triangular) error {
 	args := append(t.a.args(make([]engine.Arg, 0, 13), engine.In),
 		engine.Out(t.b.buf), t.b.layout(), engine.Long(t.columns), su.scalar(t.alpha), t.flags())
 	if su.items > 1 {
-		return su.launch(t.s, "trsm", t.batch*engine.CeilDiv(t.columns, su.items*run/su.params["SIDE"]), args...)
+		return su.Launch(t.s, "trsm", t.batch*engine.CeilDiv(t.columns, su.items*run/su.Params["SIDE"]), args...)
 	}
-	width, rows := su.params["NV"]*su.pack, roundUp(t.a.n, run)
+	width, rows := su.Params["NV"]*su.pack, roundUp(t.a.n, run)
 	panels := t.batch * engine.CeilDiv(t.columns, width)
 	each := engine.CeilDiv(panels, su.units)
 	groups := engine.CeilDiv(panels, each)
@@ -76,5 +76,5 @@ func (su *suite) solveMatrix(t triangular) error {
 		return err
 	}
 	defer scratch.Release()
-	return su.launch(t.s, "trsm", groups, append(args, engine.Long(panels), engine.Long(each), engine.Out(scratch), engine.Long(room))...)
+	return su.Launch(t.s, "trsm", groups, append(args, engine.Long(panels), engine.Long(each), engine.Out(scratch), engine.Long(room))...)
 }

@@ -17,10 +17,10 @@ func solveVector(t triangular) error {
 		return err
 	}
 	alone := func(t triangular) error { return su.solveVector(t, nil) }
-	switch leaf := su.params["leaf"]; {
+	switch leaf := su.Params["leaf"]; {
 	case t.batch >= su.units || t.a.n <= leaf:
 		return alone(t)
-	case su.variant == kernels.Chained:
+	case su.Variant == kernels.Chained:
 		if err := su.solveChained(t); !errors.Is(err, engine.ErrOutOfMemory) {
 			return err
 		}
@@ -52,8 +52,8 @@ func (su *suite) solveVector(t triangular, mail *engine.Buffer) error {
 		groups, last = engine.CeilDiv(t.batch, each), engine.Int(each)
 	case mail != nil:
 		// More groups than a band has strips in flight would only wait.
-		groups = min(t.batch*(t.a.depth()/su.params["SIDE"]+4), su.units)
+		groups = min(t.batch*(t.a.depth()/su.Params["SIDE"]+4), su.units)
 	}
-	return su.launch(t.s, "trsv", groups, append(t.a.args(make([]engine.Arg, 0, 9), engine.In),
+	return su.Launch(t.s, "trsv", groups, append(t.a.args(make([]engine.Arg, 0, 9), engine.In),
 		engine.Out(t.b.buf), t.b.transposed().layout(), t.flags(), engine.Int(t.batch), last)...)
 }

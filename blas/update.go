@@ -50,7 +50,7 @@ func (u update) run(s *engine.Stream) error {
 	args := append(u.a.args(make([]engine.Arg, 0, 12), engine.Out),
 		engine.In(u.x.buf), u.x.layout(), engine.In(u.y.buf), u.y.layout(), su.scalar(u.alpha))
 	w := sweep{conjX: u.x.conj, conjY: u.y.conj, realDiagonal: u.hermitian, twoTerms: u.twoTerms}
-	return su.launch(s, "update", t.groups(u.batch), t.args(args, w)...)
+	return su.Launch(s, "update", t.groups(u.batch), t.args(args, w)...)
 }
 
 // repack copies the elements of a to the same places of full, or from them if packing.
@@ -71,5 +71,5 @@ func repack(s *engine.Stream, a lines, full matrix, batch int, packing bool) err
 	}
 	t := tilingOf(su, &a, batch, sweep{})
 	args := append(a.args(make([]engine.Arg, 0, 10), useA), useFull(full.buf), full.layout(), engine.Bool(packing))
-	return su.launch(s, "repack", t.groups(batch), t.args(args, sweep{conjX: a.conj != full.conj})...)
+	return su.Launch(s, "repack", t.groups(batch), t.args(args, sweep{conjX: a.conj != full.conj})...)
 }

@@ -1,7 +1,6 @@
 package fft
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
 	"math"
@@ -15,12 +14,11 @@ import (
 	kernel "github.com/clnum/clnum/kernels/fft"
 )
 
+func lasting(err error) bool { return !engine.Passing(err) }
+
 // buildKernel warns of a program that does not build, since its caller goes on to the next row. It tries each once.
 func buildKernel(dev *engine.Device, program kernels.Program) (*engine.Kernel, error) {
 	type key kernels.Program
-	lasting := func(err error) bool {
-		return !errors.Is(err, engine.ErrOutOfMemory) && !errors.Is(err, engine.ErrClosed)
-	}
 	return engine.Verdict(dev, key(program), lasting, func() (*engine.Kernel, error) {
 		k, err := dev.Kernel(program, "fft")
 		if err != nil && lasting(err) {
@@ -34,7 +32,6 @@ func buildKernel(dev *engine.Device, program kernels.Program) (*engine.Kernel, e
 // tried once on a device.
 func verify(dev *engine.Device, l launch, program kernels.Program) error {
 	type key struct{ kernel *engine.Kernel }
-	lasting := func(err error) bool { return !errors.Is(err, engine.ErrOutOfMemory) } // That says nothing about the kernel.
 	_, err := engine.Verdict(dev, key{l.kernel}, lasting, func() (struct{}, error) {
 		err := knownAnswer(dev, l)
 		if err != nil && lasting(err) {

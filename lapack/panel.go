@@ -86,7 +86,7 @@ func checkChain[T Float](s *engine.Stream, su *suite) error {
 	w.factorPanel(mail, "qr", a.part(0, 0, 1, 1), a.from(1, 0), 0)
 	w.factorTrapezoid(a.part(0, 0, 1, 1))
 	if w.keep(s.Sync()) && (int(got[0]) != m-1 || int(got[1]) != m-1) {
-		return fmt.Errorf("the %s variant is %w: it failed its known-answer check", su.variant, errUnfit)
+		return fmt.Errorf("the %s variant is %w: it failed its known-answer check", su.variant, engine.ErrUnfit)
 	}
 	return w.err
 }

@@ -25,9 +25,18 @@ func allFinite(m Matrix[float64]) bool { return allWithin(m, math.MaxFloat64) }
 // and does not undo that in the solution.
 const mostUnscaled = 0x1p970
 
+// staysScaled reports whether gonum's Dgels would scale an operand into range, and not undo that in the solution.
+// For the transpose of a wide matrix it undoes nothing.
+func staysScaled(a, b Matrix[float64], transposedWide bool) bool {
+	large := func(m Matrix[float64]) bool { return !allWithin(m, mostUnscaled) }
+	small := func(m Matrix[float64]) bool { return allWithin(m, 1/mostUnscaled) && !allWithin(m, 0) }
+	return large(a) || transposedWide && (small(a) || small(b) || large(b))
+}
+
 func allWithin(m Matrix[float64], limit float64) bool {
-	for i := range m.Rows {
-		from, to := m.within(i, m.Cols)
+	rows, cols := m.stored()
+	for i := range rows {
+		from, to := m.within(i, cols)
 		for _, x := range m.Data[i*m.Stride:][from:to] {
 			if !(math.Abs(x) <= limit) {
 				return false

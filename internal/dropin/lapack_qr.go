@@ -129,14 +129,6 @@ func (l *solver) Dgels(trans blas.Transpose, m, n, nrhs int, a []float64, lda in
 	return l.Implementation.Dgels(trans, m, n, nrhs, a, lda, b, ldb, work, lwork) && !singular
 }
 
-// staysScaled reports whether gonum's Dgels would scale an operand into range, and not undo that in the solution.
-// For the transpose of a wide matrix it undoes nothing.
-func staysScaled(a, b Matrix[float64], transposedWide bool) bool {
-	large := func(m Matrix[float64]) bool { return !allWithin(m, mostUnscaled) }
-	small := func(m Matrix[float64]) bool { return allWithin(m, 1/mostUnscaled) && !allWithin(m, 0) }
-	return large(a) || transposedWide && (small(a) || small(b) || large(b))
-}
-
 // leastSquares is [cllapack.Gels]. Of a transposed square, that leaves in a the LQ factors where gonum promises QR's.
 func leastSquares(s *device.Stream, a, b device.Array[float64], transposedSquare bool) error {
 	if !transposedSquare {

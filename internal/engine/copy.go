@@ -128,16 +128,12 @@ type copier struct {
 
 func (d *Device) copier(t kernels.Type) (copier, error) {
 	type key struct{ size int }
-	return Memo(d, key{t.Size()}, func() (c copier, err error) {
-		choices, err := d.Choices(kernels.Copy, t)
-		for _, choice := range choices {
+	return Memo(d, key{t.Size()}, func() (copier, error) {
+		return d.FirstBuilt(kernels.Copy, t, func(choice kernels.Choice) (c copier, err error) {
 			c = copier{items: choice.Params["ITEMS"], tile: choice.Params["TILE"]}
-			c.kernel, err = d.Kernel(kernels.CopyProgram(choice.Params), fmt.Sprint("copy", t.Size()))
-			if err != nil || c.items <= c.kernel.MaxGroup {
-				break
-			}
-		}
-		return c, err
+			c.kernel, err = d.KernelFor(kernels.CopyProgram(choice.Params), fmt.Sprint("copy", t.Size()), c.items)
+			return c, err
+		})
 	})
 }
 

@@ -18,6 +18,7 @@ type kit struct {
 
 var kits = []kit{
 	// One line for each package.
+	arrayKit,
 	randomKit,
 	sparseKit,
 	imagingKit,

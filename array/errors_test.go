@@ -9,7 +9,6 @@ import (
 	"github.com/clnum/clnum/array"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/devtest"
-	"github.com/clnum/clnum/kernels"
 )
 
 func errorOf[T any](_ T, err error) error { return err }
@@ -97,20 +96,4 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 		require.Equal(t, before.Launches, s.Device().Stats().Launches)
 		require.Equal(t, values, devtest.Download(t, s, a))
 	})
-}
-
-func TestFloat64InsideAnExpressionNeedsADeviceThatHasIt(t *testing.T) {
-	s := devtest.OpenCL(t, devtest.Pose(func(target *kernels.Target) { target.Float64 = false })).Stream()
-	a := zeros[float32](t, s, 1)
-	require.ErrorIs(t, array.Assign(s, a, array.Of(a).As[float64]().As[float32]()), device.ErrNoFloat64)
-}
-
-func TestEveryTypeHasAPortableVariantOnTheSmallestGPU(t *testing.T) {
-	target := kernels.Target{Kind: kernels.GPU, MaxGroup: 64, LocalMemory: 16 << 10}
-	for typ := range kernels.BFloat16 + 1 {
-		require.Equal(t, kernels.Portable, must(kernels.Array.Choices(target, typ, nil, ""))[0].Variant)
-		if !typ.IsComplex() {
-			require.Equal(t, kernels.Portable, must(kernels.Sort.Choices(target, typ, nil, ""))[0].Variant)
-		}
-	}
 }

@@ -27,7 +27,7 @@ func Filter[T device.Element](s *device.Stream, x Expr[T], keep Cond) (device.Ar
 		if kept, err = s.Alloc(x.typ, count); err != nil || count == 0 {
 			return err
 		}
-		return put(s, kept, 0, load[int32](ranks).As[int64]().Offset(-1), keep, x)
+		return perform(s, replacement(kept, 0, load[int32](ranks).As[int64]().Offset(-1), &keep, x))
 	})
 	return adopt[T](kept, err)
 }

@@ -123,11 +123,13 @@ func product(shape []int) int {
 	return n
 }
 
-func (f *formula) result() kernels.Type { return f.steps[len(f.steps)-1].typ }
+func (f *formula) last() *step { return &f.steps[len(f.steps)-1] }
+
+func (f *formula) result() kernels.Type { return f.last().typ }
 
 // written returns the view that the last step stores to, or -1.
 func (f *formula) written() int {
-	if last := &f.steps[len(f.steps)-1]; last.writes {
+	if last := f.last(); last.writes {
 		return last.operand
 	}
 	return -1

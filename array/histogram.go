@@ -23,7 +23,7 @@ func Histogram[T Ordered](s *device.Stream, counts device.Array[int64], x Expr[T
 			return err
 		}
 		defer table.Buf.Close()
-		return tally(s, v, binOf(x, table))
+		return tally(s, v, binOf(x, edges, table))
 	})
 }
 
@@ -61,17 +61,25 @@ func checkEdges[T Ordered](edges []T, bins int) error {
 	return nil
 }
 
-// binOf returns the bin of x among the edges, which fill their buffer, or -1. Only comparisons decide it, so all devices agree.
-func binOf[T Ordered](x Expr[T], table engine.View) Expr[int64] {
-	bins := table.Len() - 1
-	bin := operation[int64]("bin_"+typeNames[x.typ]+"($@, $0, $1)", func(f *frame) {
-		out, edges := elements[int64](f.out), elements[T](f.memory)
+// binOf returns the bin of x among the edges, of which table is a copy, or -1. It first tries the bin that even
+// spacing would give, but only comparisons with the edges decide, so all devices agree.
+func binOf[T Ordered](x Expr[T], edges []T, table engine.View) Expr[int64] {
+	bins := len(edges) - 1
+	low, high := float32(edges[0]), float32(edges[bins])
+	guess := Clamp(x.As[float32]().Offset(-low).Scale(float32(bins)/(high-low)).As[int32](), 0, int32(bins-1))
+	bin := operation[int64]("bin_"+typeNames[x.typ]+"($@, $0, $1, $2)", func(f *frame) {
+		out, guesses := elements[int64](f.out), elements[int32](f.in[2])
 		for i, v := range elements[T](f.in[0]) {
-			if out[i] = -1; v <= edges[bins] {
+			switch g := guesses[i]; {
+			case edges[g] <= v && v < edges[g+1]:
+				out[i] = int64(g)
+			case v <= edges[bins]:
 				out[i] = int64(sort.Search(bins, func(k int) bool { return edges[k] > v })) - 1
+			default:
+				out[i] = -1
 			}
 		}
-	}, x.node, Const(int64(bins)).node)
+	}, x.node, Const(int32(bins)).node, guess.node)
 	bin.view, bin.table = new(table.Index(0, 0)), &table
 	return bin
 }

@@ -88,7 +88,8 @@ func TestHistogramAgreesWithGonum(t *testing.T) {
 			rows, columns, bins := c[0], c[1], c[2]
 			wide, edges := floats.Span(make([]float64, bins+1), 0, float64(3*bins)), make([]float32, bins+1)
 			for i, edge := range wide {
-				edges[i] = float32(math.Round(edge))
+				// Some edges are moved, as far as the one before, so that even spacing is no guide.
+				edges[i] = float32(math.Round(edge)) - choose[float32](i%5 == 2 && i < bins, float32(i%4), 0)
 				wide[i] = float64(edges[i])
 			}
 			var values []float32

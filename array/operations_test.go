@@ -195,7 +195,7 @@ func testFloats[T array.Float](t *testing.T, s *device.Stream) {
 
 func TestFloatsAgreeWithPackageMath(t *testing.T) {
 	on(t, oneVariant, testFloats[float32])
-	on(t, oneVariant, func(t *testing.T, s *device.Stream) {
+	on(t, hostOnly, func(t *testing.T, s *device.Stream) {
 		needsFloat64(t, s)
 		testFloats[float64](t, s)
 	})

@@ -123,9 +123,10 @@ func (p *pass) cut(kernel string) {
 	}
 	lanes := p.lanes(n)
 	stride := lanes * p.depth
+	turn := params["turn"] * max(shortLine*shortLine/p.shape[1], 1) // Few lines side by side can each be longer.
 	switch {
-	case kernel == mapKernel && p.turns():
-		p.span = min(params["turn"], stride)
+	case kernel == mapKernel && p.turns() && (p.onCPU() || turn < stride):
+		p.span = turn
 	case kernel == mapKernel && !p.onCPU():
 		p.span = stride
 	default:
@@ -136,7 +137,7 @@ func (p *pass) cut(kernel string) {
 			count = 1
 		}
 		longest := params["terms"] * stride
-		if width > 1 {
+		if width > 1 && kernel == foldKernel {
 			longest = params["terms"]
 		}
 		p.span = min(engine.CeilDiv(n, count*stride)*stride, longest)
@@ -171,8 +172,11 @@ func (p *pass) launch(own ...engine.Arg) error {
 	if p.onCPU() {
 		batch = min(engine.CeilDiv(p.choice.Params["least"], p.span*width), lines)
 	}
+	if f.last().serial {
+		batch = lines
+	}
 	args := make([]engine.Arg, 0, 5+len(own)+3*len(f.views)+len(f.constants))
-	args = append(args, p.axesArg(p.shape), engine.Long(lines), engine.Int(p.span), engine.Int(batch), engine.Int(bits.TrailingZeros(uint(lanes))))
+	args = append(args, p.axesArg(p.shape), engine.Long(lines), engine.Int(p.span), engine.Long(batch), engine.Int(bits.TrailingZeros(uint(lanes))))
 	args = append(args, own...)
 	for i := range f.views {
 		switch v := &p.views[i]; {

@@ -25,7 +25,12 @@ func Scatter[T device.Element, I Integer](s *device.Stream, dst device.Array[T],
 		if err := checkIndices(s, index, "dst", v.Shape[axis]); err != nil {
 			return err
 		}
-		return scatter(s, v, axis, index.As[int64](), indexShape, x)
+		if !runsSerially(s.Device()) {
+			return scatter(s, v, axis, index.As[int64](), indexShape, x)
+		}
+		n := replacement(v, axis, index.As[int64](), nil, x)
+		n.serial = true
+		return perform(s, n)
 	})
 }
 
@@ -54,6 +59,12 @@ func checkScatter(s *engine.Stream, dst *engine.View, axis int, index, x *node) 
 	return indexShape, cmp.Or(checkLen("index", shape[axis]), checkApart("dst", dst, "index", indices, false), checkApart("dst", dst, "x", values, false))
 }
 
+// runsSerially reports whether one thread of d scatters sooner than all of them can settle their repeated indices.
+func runsSerially(d *engine.Device) bool {
+	choices, err := d.Choices(kernels.Array, kernels.Uint8)
+	return d.IsHost() || err == nil && d.Kind == kernels.CPU && choices[0].Variant == kernels.OneItem
+}
+
 // scatter takes two passes, so that repeated indices do not race: each element claims its place, and the last claim holds.
 func scatter[T device.Element](s *engine.Stream, dst engine.View, axis int, index Expr[int64], indexShape []int, x Expr[T]) error {
 	var along axisSet
@@ -70,12 +81,13 @@ func scatter[T device.Element](s *engine.Stream, dst engine.View, axis int, inde
 	if err := perform(s, claim); err != nil {
 		return err
 	}
-	return put(s, dst, axis, index, Equal(take[int32](winners, axis, index, 0), ticket), x)
+	won := Equal(take[int32](winners, axis, index, 0), ticket)
+	return perform(s, replacement(dst, axis, index, &won, x))
 }
 
-// put stores x at the indices, where wanted. Those must all differ.
-func put[T device.Element](s *engine.Stream, dst engine.View, axis int, index Expr[int64], wanted Cond, x Expr[T]) error {
-	return perform(s, store(dst, axis, index, &wanted, x.conjIf(dst.Conj), "$@[$1] = $2", func(_, v T) T { return v }))
+// replacement returns a node that stores x at the indices, where wanted.
+func replacement[T device.Element](dst engine.View, axis int, index Expr[int64], wanted *Cond, x Expr[T]) *node {
+	return store(dst, axis, index, wanted, x.conjIf(dst.Conj), "$@[$1] = $2", func(_, v T) T { return v })
 }
 
 // store returns a node that updates dst. A kernel may evaluate an element twice, so a second update must change nothing.

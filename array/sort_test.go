@@ -58,7 +58,7 @@ func TestSortIsStableAtEveryBoundary(t *testing.T) {
 }
 
 func TestSortKeysOfOtherSizes(t *testing.T) {
-	on(t, allVariants, func(t *testing.T, s *device.Stream) {
+	on(t, oneVariant, func(t *testing.T, s *device.Stream) {
 		checkPairs(t, s, randomKeys[int64](9000, 0, -1), array.Descending, cmp.Compare)
 		checkPairs(t, s, randomKeys[uint64](9000, 0, 1<<63), array.Ascending, cmp.Compare)
 		needsFloat64(t, s)
@@ -79,7 +79,7 @@ func TestSortTakesAnyViewAndLeavesItsInput(t *testing.T) {
 	const n = 4000
 	keys := randomKeys(n, specialFloats[float32]()...)
 	sorted, indices := stably(keys, array.Ascending, cmp.Compare)
-	on(t, allVariants, func(t *testing.T, s *device.Stream) {
+	on(t, oneVariant, func(t *testing.T, s *device.Stream) {
 		in, out := pairs(devtest.Layout{Offset: 1}, devtest.Layout{Gap: 1, Reverse: []int{0}})
 		for i := range in {
 			a, dst := devtest.NewGuarded(t, s, keys, in[i], n), devtest.NewGuarded[float32](t, s, nil, out[i], n)

@@ -13,11 +13,14 @@ type space struct {
 	shape  [engine.MaxRank]int // 1 past the rank.
 	marked axisSet             // The axes that are reduced or scanned.
 	views  []engine.View       // The formula's, then the output's. Only their buffers, offsets and strides count.
-	across bool                // Axis 1 is faster in memory than axis 0.
+	across bool                // Axis 0 is marked, and axis 1 is faster in memory.
 }
 
+// shortLine is the length below which finding a line costs more than its elements, as with the colours of a pixel.
+const shortLine = 8
+
 // newSpace broadcasts the views to a shape, puts its axes in order from the fastest, and merges those that step as
-// one. Then it moves the longest marked axis, if any, to the front.
+// one. Then it moves the longest marked axis to the front, or with none marked a long axis in place of a very short one.
 func newSpace(shape []int, marked axisSet, f *formula, dst engine.View) *space {
 	sp := &space{views: append(slices.Clip(f.views), dst)}
 	var strides, cost [engine.MaxRank]int
@@ -53,7 +56,10 @@ func newSpace(shape []int, marked axisSet, f *formula, dst engine.View) *space {
 		sp.marked[longest] = true
 	}
 	sp.rank, sp.across = len(order), longest > 0
-	if sp.across {
+	if longest < 0 && sp.shape[0] < shortLine && sp.shape[1] >= shortLine*shortLine {
+		longest = 1
+	}
+	if longest > 0 {
 		toFront(order, longest)
 		toFront(sp.shape[:], longest)
 		toFront(sp.marked[:], longest)

@@ -30,7 +30,7 @@ func ArrayProgram(kernel, variant string, p, options Params, double bool, formul
 
 // Sort is the family of radix sorts. Its source describes the upper-case parameters, and it has the fill and least of [Array].
 var Sort = suite("sort", func(t Type, p Params) int {
-	return p["ITEMS"]*(p["RUN"]*max(t.Size(), 4)+4*11) + 2*4*SortDigits
+	return p["ITEMS"]*(p["RUN"]*max(t.Size(), 4)+4*11) + 3*4*SortDigits
 })
 
 // SortDigits is the number of values of the digit that one pass of a sort orders by.

@@ -30,7 +30,7 @@ typedef JOIN(long, AXES) axes;
 
 #define LAYOUT(name) long name##_offset, axes name##_strides
 #define PLACE(name, at) (name##_offset + distance_to(at, name##_strides))
-#define LINES axes shape, long lines, int span, int batch, int shift
+#define LINES axes shape, long lines, int span, long batch, int shift
 #define LINE(number) line_of(number, shape, lines, span)
 #define LANE ((int)get_local_id(0) & ((1 << shift) - 1))
 #define FIRST_LINE ((long)get_group_id(0) * batch + (get_local_id(0) >> shift))

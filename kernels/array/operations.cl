@@ -24,13 +24,15 @@
     return (T##2)(a.x + a.y * ratio, a.y - a.x * ratio) / (b.x + b.y * ratio);                          \
   }
 
-// The last of the bins whose lower edge is at most x, or -1 if x lies outside all the edges.
-#define BIN(T)                                                      \
-  INLINE long bin_##T(__global const T *edges, T x, long bins) {    \
-    int first = 0;                                                  \
-    for (int left = bins; left > 1; left -= left / 2)               \
-      first += edges[first + left / 2] <= x ? left / 2 : 0;         \
-    return edges[0] <= x && x <= edges[bins] ? first : -1;          \
+// The last of the bins whose lower edge is at most x, or -1 if x lies outside all the edges. A right guess saves a search.
+#define BIN(T)                                                              \
+  INLINE long bin_##T(__global const T *edges, T x, int bins, int guess) {  \
+    if (edges[guess] <= x && x < edges[guess + 1]) return guess;            \
+    if (!(edges[0] <= x && x <= edges[bins])) return -1;                    \
+    int first = 0;                                                          \
+    for (int left = bins; left > 1; left -= left / 2)                       \
+      first += edges[first + left / 2] <= x ? left / 2 : 0;                 \
+    return first;                                                           \
   }
 
 FLOATING(float, uint)

@@ -6,6 +6,8 @@
 //
 // RUN  on a GPU the length of that run, which is odd to keep items on different banks; on a CPU as in fold.cl
 
+#define STRIDE 8  // Elements that a CPU sums apart from the rest, so that few additions wait for each other.
+
 __kernel GROUP(ITEMS) void scan(LINES, __global value *dst, LAYOUT(dst), value identity,
                                 __global const value *carries, LAYOUT(carries), int exclusive OPERANDS) {
 #if ITEMS > 1
@@ -38,7 +40,7 @@ __kernel GROUP(ITEMS) void scan(LINES, __global value *dst, LAYOUT(dst), value i
     }
   }
 #else
-  for (int number = 0; number < batch; number++) {
+  for (long number = 0; number < batch; number++) {
     line l = LINE(FIRST_LINE + number);
 #if ACROSS
     value before[RUN], totals[RUN];
@@ -58,7 +60,15 @@ __kernel GROUP(ITEMS) void scan(LINES, __global value *dst, LAYOUT(dst), value i
 #else
     const value before = carries ? carries[PLACE(carries, l.slice)] : identity;
     value total = identity;
-    for (long i = 0; i < l.length; i++) {
+    long i = 0;
+    for (; i + STRIDE <= l.length; i += STRIDE) {
+      const value base = combine(before, total);
+      value run[STRIDE + 1] = {identity};
+      REPEAT for (int k = 0; k < STRIDE; k++) run[k + 1] = combine(run[k], evaluate(l.at, i + k PASS));
+      UNROLL for (int k = 0; k < STRIDE; k++) dst[PLACE(dst, l.at) + (i + k) * DST_STEP] = combine(base, exclusive ? run[k] : run[k + 1]);
+      total = combine(total, run[STRIDE]);
+    }
+    for (; i < l.length; i++) {
       const value next = combine(total, evaluate(l.at, i PASS));
       dst[PLACE(dst, l.at) + i * DST_STEP] = combine(before, exclusive ? total : next);
       total = next;

@@ -7,7 +7,7 @@ __kernel GROUP(ITEMS) void tally(LINES, __global uint *counts, long bins OPERAND
   const int item = get_local_id(0), near = min(bins, (long)BINS);
   for (int bin = item; bin < near; bin += ITEMS) own[bin] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (int number = 0; number < batch; number += ITEMS >> shift) {
+  for (long number = 0; number < batch; number += ITEMS >> shift) {
     const line l = LINE(FIRST_LINE + number);
     for (int i = LANE; i < l.length; i += 1 << shift) {
       const ulong bin = evaluate(l.at, i PASS);

@@ -1,0 +1,69 @@
+package array_test
+
+import (
+	"cmp"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/clnum/clnum/array"
+	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/devtest"
+	"github.com/clnum/clnum/kernels"
+)
+
+func smallest(target *kernels.Target) {
+	devtest.SmallGPU(target)
+	target.MaxGroup, target.LocalMemory = 64, 16<<10
+}
+
+func TestEveryTypeHasAPortableVariantOnTheSmallestGPU(t *testing.T) {
+	target := kernels.Target{MaxGroup: 1024, LocalMemory: 48 << 10}
+	smallest(&target)
+	for typ := range kernels.BFloat16 + 1 {
+		require.Equal(t, kernels.Portable, must(kernels.Array.Choices(target, typ, nil, ""))[0].Variant)
+		if !typ.IsComplex() {
+			require.Equal(t, kernels.Portable, must(kernels.Sort.Choices(target, typ, nil, ""))[0].Variant)
+		}
+	}
+}
+
+// The sizes are small enough for a simulator such as Oclgrind.
+func TestOtherRowsOfTheTuningTables(t *testing.T) {
+	if !*everywhere {
+		t.Skip("needs -everywhere")
+	}
+	for name, pose := range map[string]func(*kernels.Target){"smallest": smallest, "hopper": func(target *kernels.Target) {
+		devtest.SmallGPU(target)
+		target.Arch = kernels.Hopper
+	}} {
+		t.Run(name, func(t *testing.T) {
+			s := devtest.OpenCL(t, devtest.Pose(pose)).Stream()
+			var plain devtest.Layout
+			for _, shape := range [][]int{{1, 40_001}, {150, 33}} {
+				for axis := range shape {
+					if shape[axis] > 1 {
+						checkSum(t, s, shape, []int{axis}, plain, plain)
+						checkScans(t, s, shape, axis, plain, plain)
+					}
+				}
+			}
+			checkPairs(t, s, randomKeys(4001, specialFloats[float32]()...), array.Ascending, cmp.Compare)
+			checkPairs(t, s, randomKeys[int64](1001, 0), array.Descending, cmp.Compare)
+			require.Equal(t, kernels.Portable, devtest.LastVariant(s))
+
+			values := small[float32](5001)
+			x := devtest.Upload(t, s, values)
+			sameBits(t, wantAxpy(2, values, values), eval(t, s, axpy(2, x, x)))
+			counts := zeros[int64](t, s, 1)
+			ran(t, s, func() error { return array.Histogram(s, counts, array.Of(x), []float32{-8, 8}) })
+			require.Equal(t, []int64{5001}, devtest.Download(t, s, counts))
+		})
+	}
+}
+
+func TestFloat64InsideAnExpressionNeedsADeviceThatHasIt(t *testing.T) {
+	s := devtest.OpenCL(t, devtest.Pose(func(target *kernels.Target) { target.Float64 = false })).Stream()
+	a := zeros[float32](t, s, 1)
+	require.ErrorIs(t, array.Assign(s, a, array.Of(a).As[float64]().As[float32]()), device.ErrNoFloat64)
+}

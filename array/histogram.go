@@ -66,7 +66,7 @@ func checkEdges[T Ordered](edges []T, bins int) error {
 func binOf[T Ordered](x Expr[T], edges []T, table engine.View) Expr[int64] {
 	bins := len(edges) - 1
 	low, high := float32(edges[0]), float32(edges[bins])
-	guess := Clamp(x.As[float32]().Offset(-low).Scale(float32(bins)/(high-low)).As[int32](), 0, int32(bins-1))
+	guess := Clamp(x.As[float32]().Offset(-low).Scale(float32(bins) / (high - low)).As[int32](), 0, int32(bins-1))
 	bin := operation[int64]("bin_"+typeNames[x.typ]+"($@, $0, $1, $2)", func(f *frame) {
 		out, guesses := elements[int64](f.out), elements[int32](f.in[2])
 		for i, v := range elements[T](f.in[0]) {

@@ -28,7 +28,6 @@ func TestEveryTypeHasAPortableVariantOnTheSmallestGPU(t *testing.T) {
 	}
 }
 
-// The sizes are small enough for a simulator such as Oclgrind.
 func TestOtherRowsOfTheTuningTables(t *testing.T) {
 	if !*everywhere {
 		t.Skip("needs -everywhere")
@@ -60,6 +59,22 @@ func TestOtherRowsOfTheTuningTables(t *testing.T) {
 			require.Equal(t, []int64{5001}, devtest.Download(t, s, counts))
 		})
 	}
+}
+
+func TestAnExpressionAtEveryLimitRuns(t *testing.T) {
+	on(t, hostOnly, func(t *testing.T, s *device.Stream) {
+		x := of(t, s, []int32{1, 2})
+		for range array.MaxArrays - 1 {
+			x = x.Add(of(t, s, []int32{1, 2}))
+		}
+		for range array.MaxConstants {
+			x = x.Offset(1)
+		}
+		for range array.MaxOperations - (2*array.MaxArrays - 1) - 2*array.MaxConstants {
+			x = x.Neg()
+		}
+		require.Equal(t, []int32{-80, -96}, eval(t, s, x))
+	})
 }
 
 func TestFloat64InsideAnExpressionNeedsADeviceThatHasIt(t *testing.T) {

@@ -51,20 +51,15 @@ func newPass(s *engine.Stream, kernel string, f *formula, sp *space, combine str
 		if err != nil {
 			break
 		}
-		if err = checkGroup(p.kernel.Kernel, p.choice); err == nil {
+		items := p.choice.Params["ITEMS"]
+		if items <= p.kernel.MaxGroup {
 			p.cut(kernel)
 			return p, nil
 		}
+		err = fmt.Errorf("the kernel needs work-groups of %d, and its registers allow %d", items, p.kernel.MaxGroup)
 		p.close()
 	}
 	return nil, err
-}
-
-func checkGroup(k *engine.Kernel, choice *kernels.Choice) error {
-	if items := choice.Params["ITEMS"]; k.MaxGroup < items {
-		return fmt.Errorf("the kernel needs work-groups of %d, and its registers allow %d", items, k.MaxGroup)
-	}
-	return nil
 }
 
 func (p *pass) close() {

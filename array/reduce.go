@@ -2,7 +2,6 @@ package array
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/clnum/clnum/device"
@@ -73,7 +72,8 @@ func extremeIndex[T Ordered](routine string, s *device.Stream, dst device.Array[
 			return err
 		}
 		found := Equal(x, load[T](extremes)).Or(IsNaN(x))
-		if f, err = parse(Where(found, position(f.shape, marked), Const[int64](math.MaxInt64)).node); err != nil {
+		last := Const(int64(product(f.shape)/max(v.Len(), 1) - 1))
+		if f, err = parse(Where(found, position(f.shape, marked), last).node); err != nil {
 			return err
 		}
 		return reduce(s, v, f, marked, minimum[int64]())

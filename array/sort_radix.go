@@ -10,31 +10,7 @@ import (
 )
 
 // sorter is the kernels of kernels/array/keys.cl, built for one device and size of key.
-type sorter struct {
-	*kernels.Choice
-	count, move *engine.Kernel
-}
-
-func sorterFor(d *engine.Device, t kernels.Type) (sorter, error) {
-	type key kernels.Type
-	return engine.Memo(d, key(t), func() (so sorter, err error) {
-		choices, err := d.Choices(kernels.Sort, t)
-		for row := range choices {
-			so.Choice = &choices[row]
-			program := kernels.SortProgram(so.Variant, so.Params, t.Size())
-			if so.count, err = d.Kernel(program, "count"); err != nil {
-				break
-			}
-			if so.move, err = d.Kernel(program, "move"); err != nil {
-				break
-			}
-			if err = cmp.Or(checkGroup(so.count, so.Choice), checkGroup(so.move, so.Choice)); err == nil {
-				break
-			}
-		}
-		return so, err
-	})
-}
+type sorter struct{ *engine.Suite }
 
 // span returns the keys that a work-group takes, which fill whole tiles.
 func (so sorter) span(n, units int) int {
@@ -67,15 +43,16 @@ func ordering(t kernels.Type, order Order) (infinity, flip uint64) {
 // byRadix takes a pass for each byte of a key, from the lowest. Each pass reads one side, and writes the other.
 func (job *sorting) byRadix() error {
 	s, t, n := job.s, job.keys.Buf.Type, job.keys.Len()
-	so, err := sorterFor(s.Device(), t)
+	suite, err := s.Device().Suite(kernels.Sort, t, kernels.SortProgram)
 	if err != nil {
 		return err
 	}
+	so := sorter{suite}
 	span := so.span(n, s.Device().ComputeUnits)
-	grid := engine.Grid{Groups: engine.CeilDiv(n, span), Size: so.Params["ITEMS"]}
+	groups := engine.CeilDiv(n, span)
 	room := workspace{s: s}
 	defer room.release()
-	places := room.vector(kernels.Int32, kernels.SortDigits*grid.Groups)
+	places := room.vector(kernels.Int32, kernels.SortDigits*groups)
 	from, to := side{job.sorted, job.words}, side{keys: room.vector(t, n)}
 	if job.sorted.Buf == nil || !job.sorted.Contiguous() {
 		from.keys = room.vector(t, n)
@@ -98,7 +75,7 @@ func (job *sorting) byRadix() error {
 	for low := 0; low < 8*t.Size() && err == nil; low += 8 {
 		args := []engine.Arg{engine.In(input.keys.Buf), engine.Long(input.keys.Offset), engine.Long(n), engine.Long(span),
 			engine.Out(places.Buf), engine.Int(low), engine.Value(infinity), engine.Value(flip)}
-		err = so.pass(s, grid, args, places, input, to)
+		err = so.pass(s, groups, args, places, input, to)
 		input, from, to = to, to, from
 	}
 	if err == nil && job.sorted.Buf != nil {
@@ -116,15 +93,14 @@ type side struct {
 	words *engine.Buffer
 }
 
-func (so sorter) pass(s *engine.Stream, grid engine.Grid, args []engine.Arg, places engine.View, from, to side) error {
-	if err := s.Launch(so.count, grid, args...); err != nil {
+func (so sorter) pass(s *engine.Stream, groups int, args []engine.Arg, places engine.View, from, to side) error {
+	if err := so.Launch(s, "count", groups, args...); err != nil {
 		return err
 	}
 	if err := scanInPlace(s, places, addition[int32](), true); err != nil {
 		return err
 	}
-	s.Served(so.Variant)
-	return s.Launch(so.move, grid, append(args, engine.Out(to.keys.Buf), engine.Long(to.keys.Offset), engine.In(from.words), engine.Out(to.words))...)
+	return so.Launch(s, "move", groups, append(args, engine.Out(to.keys.Buf), engine.Long(to.keys.Offset), engine.In(from.words), engine.Out(to.words))...)
 }
 
 // workspace hands out scratch vectors, and keeps the first error.

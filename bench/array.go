@@ -168,12 +168,13 @@ func describeCumSum(s spec) (*problem, error) {
 	}, func(d data) {
 		x, sums := values[float32](d[0]), values[float32](d[1])
 		for at := 0; at < len(x); at += n {
-			if axis == 0 && at > 0 {
-				addRows(sums[at:at+n], sums[at-n:], x[at:])
-			} else if axis == 0 {
-				copy(sums, x[:n])
-			} else {
+			switch {
+			case axis == 1:
 				runningSum(sums[at:at+n], x[at:at+n])
+			case at == 0:
+				copy(sums, x[:n])
+			default:
+				addRows(sums[at:at+n], sums[at-n:], x[at:])
 			}
 		}
 	}, each, each), nil

@@ -36,12 +36,12 @@ var Sort = suite("sort", func(t Type, p Params) int {
 // SortDigits is the number of values of the digit that one pass of a sort orders by.
 const SortDigits = 256
 
-// SortProgram returns the program whose kernels count and move sort keys of this many bytes.
-func SortProgram(variant string, p Params, bytes int) Program {
+// SortProgram returns the program of a variant of [Sort], which serves all types of one size, and the names of its kernels.
+func SortProgram(_ Target, variant string, t Type, p Params) (Program, []string) {
 	macros, files := p.macros(), []string{"array/keys.cl", "array/sort_cpu.cl"}
-	macros["BYTES"], macros["DIGITS"] = bytes, SortDigits
+	macros["BYTES"], macros["DIGITS"] = t.Size(), SortDigits
 	if variant != OneItem {
 		files = []string{"array/keys.cl", "array/prefix.cl", "array/sort_portable.cl"}
 	}
-	return Program{Name: "sort/" + variant, Source: Source(Float32, macros, files...)}
+	return Program{Name: "sort/" + variant, Source: Source(Float32, macros, files...)}, []string{"count", "move"}
 }

@@ -21,6 +21,10 @@ typedef JOIN(REAL, 4) real4;
 #define UNROLL _Pragma("unroll")
 #define GROUP(size) __attribute__((reqd_work_group_size(size, 1, 1)))
 
+// This opens a kernel for work-groups of one. PoCL 7 puts barriers in loops that it sees all items take, and for a group of
+// one may then run some code twice. After this it sees none.
+#define ALONE if (get_local_id(0) > 0) return
+
 // On a CPU these ask for memory ahead of its use, the second only as far as the second-level cache. PoCL's prefetch does nothing.
 #if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
 #define TOUCH(address) __builtin_prefetch((const void *)(size_t)(address))

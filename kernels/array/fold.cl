@@ -22,6 +22,7 @@ __kernel GROUP(ITEMS) void fold(LINES, __global value *dst, LAYOUT(dst), value i
   preceding(total, identity, shift, sums, &total);
   if (LANE == 0 && l.length > 0) dst[PLACE(dst, l.slice)] = total;
 #else
+  ALONE;
   for (long number = 0; number < batch; number++) {
     line l = LINE(FIRST_LINE + number);
     if (l.length == 0) return;

@@ -21,6 +21,7 @@ __kernel GROUP(ITEMS) void map(LINES, __global value *dst, LAYOUT(dst) OPERANDS)
     if (i < l.length) dst[i * DST_STEP] = results[k];
   }
 #else
+  ALONE;
   for (long number = 0; number < batch; number++) {
     const line l = LINE(FIRST_LINE + number);
     for (long first = 0; first < l.length; first += RUN) {

@@ -40,6 +40,7 @@ __kernel GROUP(ITEMS) void scan(LINES, __global value *dst, LAYOUT(dst), value i
     }
   }
 #else
+  ALONE;
   for (long number = 0; number < batch; number++) {
     line l = LINE(FIRST_LINE + number);
 #if ACROSS

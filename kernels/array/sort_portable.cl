@@ -10,6 +10,9 @@
 #define SYNC barrier(CLK_LOCAL_MEM_FENCE)
 #define PADDED(i) ((i) + (i) / 32)
 
+// This changes no tag. PoCL 7 repeats a bare load on the far side of a barrier, where the tile holds something else.
+#define KEEP(tag) min(tag, 0xFFFFFFu)
+
 __kernel GROUP(ITEMS) void count(PASS_ARGS) {
   __local uint counts[DIGITS];
   const int item = get_local_id(0);
@@ -35,7 +38,7 @@ INLINE void order_tags(__local uint *tags, int low, __local uint *table, __local
   uint run[RUN], own[8], total = 0, all;
   ulong seen = 0;
   UNROLL for (int k = 0; k < RUN; k++) {
-    const uint tag = (tags + item * RUN)[k], at = 4 * (tag >> low & 15);
+    const uint tag = KEEP((tags + item * RUN)[k]), at = 4 * (tag >> low & 15);
     run[k] = tag | (uint)(seen >> at) << 28;  // The top bits count the item's earlier tags of this value.
     seen += 1UL << at;
   }
@@ -88,7 +91,8 @@ __kernel GROUP(ITEMS) void move(MOVE_ARGS) {
     _Pragma("unroll 1") for (int bit = 16; bit < 24; bit += 4) order_tags(tags, bit, table, sums);
 
     EACH_PLACE {
-      const uint digit = (tag[k] = OWN(tags)) >> 16, before = (k > 0 || i > 0 ? OWN(tags - 1) : tag[k]) >> 16;
+      tag[k] = KEEP(OWN(tags));
+      const uint digit = tag[k] >> 16, before = (k > 0 || i > 0 ? OWN(tags - 1) : tag[k]) >> 16;
       if (digit != before) starts[digit] = ends[before] = i;
     }
     if (item == ITEMS - 1) ends[tag[RUN - 1] >> 16] = TILE;

@@ -4,9 +4,12 @@
 
 __kernel GROUP(ITEMS) void tally(LINES, __global uint *counts, long bins OPERANDS) {
   __local uint own[BINS];
+#if ITEMS == 1
+  ALONE;
+#endif
   const int item = get_local_id(0), near = min(bins, (long)BINS);
   for (int bin = item; bin < near; bin += ITEMS) own[bin] = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  if (ITEMS > 1) barrier(CLK_LOCAL_MEM_FENCE);
   for (long number = 0; number < batch; number += ITEMS >> shift) {
     const line l = LINE(FIRST_LINE + number);
     for (int i = LANE; i < l.length; i += 1 << shift) {
@@ -17,7 +20,7 @@ __kernel GROUP(ITEMS) void tally(LINES, __global uint *counts, long bins OPERAND
       else own[bin]++;
     }
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  if (ITEMS > 1) barrier(CLK_LOCAL_MEM_FENCE);
   for (int bin = item; bin < near; bin += ITEMS)
     if (own[bin] > 0) atomic_add(counts + bin, own[bin]);
 }

@@ -9,10 +9,6 @@
 #define MATRIX(a, number) (a + a##_layout.x + (number) * a##_layout.w)
 #define AT(a, i, j) a[(i) * a##_layout.y + (j) * a##_layout.z]
 
-// This opens a kernel for work-groups of one. PoCL 7 puts barriers in loops that it sees all items take, and for a group of
-// one may then run some code twice. After this it sees none.
-#define ALONE if (get_local_id(0) > 0) return
-
 enum { STORED, MIRRORED, ZEROS, ONES, UNTOUCHED };
 
 INLINE int source_of(int4 pattern, long i, long j) { return i > j ? pattern.x : i == j ? pattern.y : pattern.z; }

@@ -51,20 +51,15 @@ func newPass(s *engine.Stream, kernel string, f *formula, sp *space, combine str
 		if err != nil {
 			break
 		}
-		if err = checkGroup(p.kernel.Kernel, p.choice); err == nil {
+		items := p.choice.Params["ITEMS"]
+		if items <= p.kernel.MaxGroup {
 			p.cut(kernel)
 			return p, nil
 		}
+		err = fmt.Errorf("the kernel needs work-groups of %d, and its registers allow %d", items, p.kernel.MaxGroup)
 		p.close()
 	}
 	return nil, err
-}
-
-func checkGroup(k *engine.Kernel, choice *kernels.Choice) error {
-	if items := choice.Params["ITEMS"]; k.MaxGroup < items {
-		return fmt.Errorf("the kernel needs work-groups of %d, and its registers allow %d", items, k.MaxGroup)
-	}
-	return nil
 }
 
 func (p *pass) close() {
@@ -123,9 +118,10 @@ func (p *pass) cut(kernel string) {
 	}
 	lanes := p.lanes(n)
 	stride := lanes * p.depth
+	turn := params["turn"] * max(shortLine*shortLine/p.shape[1], 1) // Few lines side by side can each be longer.
 	switch {
-	case kernel == mapKernel && p.turns():
-		p.span = min(params["turn"], stride)
+	case kernel == mapKernel && p.turns() && (p.onCPU() || turn < stride):
+		p.span = turn
 	case kernel == mapKernel && !p.onCPU():
 		p.span = stride
 	default:
@@ -136,7 +132,7 @@ func (p *pass) cut(kernel string) {
 			count = 1
 		}
 		longest := params["terms"] * stride
-		if width > 1 {
+		if width > 1 && kernel == foldKernel {
 			longest = params["terms"]
 		}
 		p.span = min(engine.CeilDiv(n, count*stride)*stride, longest)
@@ -171,8 +167,11 @@ func (p *pass) launch(own ...engine.Arg) error {
 	if p.onCPU() {
 		batch = min(engine.CeilDiv(p.choice.Params["least"], p.span*width), lines)
 	}
+	if f.last().serial {
+		batch = lines
+	}
 	args := make([]engine.Arg, 0, 5+len(own)+3*len(f.views)+len(f.constants))
-	args = append(args, p.axesArg(p.shape), engine.Long(lines), engine.Int(p.span), engine.Int(batch), engine.Int(bits.TrailingZeros(uint(lanes))))
+	args = append(args, p.axesArg(p.shape), engine.Long(lines), engine.Int(p.span), engine.Long(batch), engine.Int(bits.TrailingZeros(uint(lanes))))
 	args = append(args, own...)
 	for i := range f.views {
 		switch v := &p.views[i]; {

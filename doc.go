@@ -12,5 +12,5 @@
 // so are the solves, factorisations and decompositions of gonum's LAPACK that
 // [LAPACK] lists. Other calls stay with gonum.
 //
-// To keep data on the device between operations, use the packages device, blas, lapack and fft.
+// To keep data on the device between operations, use package device with blas, lapack, fft, array, random, sparse and imaging.
 package clnum

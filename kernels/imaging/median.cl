@@ -32,10 +32,10 @@ INLINE keys of_any(picture src, const int mode, int side, int y, int j) {
   keys found = src.type == F32 ? INT_MIN : 0;
   for (int bit = (8 << src.type) - 1; bit >= 0; bit--) {
     const keys trial = found ^ (int)(1u << bit);
-    keys below = 0;
+    keys below = 0; // Counts down, as true is -1. Oclgrind subtracts a comparison wrongly.
     for (int row = 0; row < side; row++)
-      for (int k = 0; k < side; k++) below -= load_keys(src, mode, y + row, j + k * src.channels) < trial;
-    found = select(found, trial, below <= side * side / 2);
+      for (int k = 0; k < side; k++) below += load_keys(src, mode, y + row, j + k * src.channels) < trial;
+    found = select(found, trial, below >= -(side * side / 2));
   }
   return found;
 }

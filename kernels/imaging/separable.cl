@@ -44,11 +44,12 @@ INLINE void fold_across(__local const pack *from, int shift, float weight, pack 
   FOLD_ROWS(PACK(vload)(0, (__local const float *)v + shift))
 #else
   from += shift >> 2;
-  switch (shift & 3) {
-  case 0: FOLD_ROWS(v[0]) break;
-  case 1: FOLD_ROWS((pack)(v[0].yzw, v[1].x)) break;
-  case 2: FOLD_ROWS((pack)(v[0].zw, v[1].xy)) break;
-  default: FOLD_ROWS((pack)(v[0].w, v[1].xyz))
+  if (shift & 2) { // Oclgrind runs a switch on two bits wrongly.
+    if (shift & 1) FOLD_ROWS((pack)(v[0].w, v[1].xyz))
+    else FOLD_ROWS((pack)(v[0].zw, v[1].xy))
+  } else {
+    if (shift & 1) FOLD_ROWS((pack)(v[0].yzw, v[1].x))
+    else FOLD_ROWS(v[0])
   }
 #endif
 }

@@ -174,8 +174,10 @@ type kernel struct {
 	name string
 }
 
-func (c *call) kernel(k *kernels.ImagingKernel) kernel {
-	suite, err := c.s.Device().Suite(&k.Family, kernels.Float32, k.Program)
+func (c *call) kernel(k *kernels.ImagingKernel) kernel { return c.kernelFor(k, kernels.Float32) }
+
+func (c *call) kernelFor(k *kernels.ImagingKernel, typ kernels.Type) kernel {
+	suite, err := c.s.Device().Suite(&k.Family, typ, k.Program)
 	if !c.keep(err) {
 		suite = new(engine.Suite)
 	}

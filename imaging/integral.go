@@ -29,6 +29,12 @@ func Integral[U Total, T Sample](s *device.Stream, dst device.Array[U], src devi
 	if total := kernels.TypeOf[U](); kernels.TypeOf[T]() == kernels.Float32 && (total == kernels.Uint32 || total == kernels.Uint64) {
 		c.keep(errors.New("dst: it holds integers, and src floats"))
 	}
+	if c.err == nil && c.inOnePass(&to, &from) {
+		c.render(to, from, func(dst, src picture) {
+			c.kernelFor(kernels.ImageIntegral, dst.Buf.Type).launch(&dst, &src, 1, 1, dst.height())
+		})
+		return c.end()
+	}
 	samples, all := typed[T](c.apart(from.View, &to)), typed[U](to.View)
 	sums := all.Slice(0, 1, height+1).Slice(1, 1, width+1)
 	c.delegate(func() error { return array.Assign(s, all.Index(0, 0), array.Const[U](0)) })
@@ -36,4 +42,10 @@ func Integral[U Total, T Sample](s *device.Stream, dst device.Array[U], src devi
 	c.delegate(func() error { return array.CumSum(s, sums, array.Of(samples).As[U](), 1) })
 	c.delegate(func() error { return array.CumSum(s, sums, array.Of(sums), 0) })
 	return c.end()
+}
+
+// inOnePass reports whether kernels/imaging/integral.cl serves. Its sums are serial, which costs long ones in float32 their accuracy.
+func (c *call) inOnePass(dst, src *picture) bool {
+	const longest = 1 << 12
+	return c.s.Device().Kind == kernels.CPU && src.Len() > 0 && (dst.Buf.Type != kernels.Float32 || max(src.height(), src.width()) <= longest)
 }

@@ -74,7 +74,18 @@ func integral[U imaging.Total, T imaging.Sample](t trial[T]) {
 }
 
 func TestIntegral(t *testing.T) {
-	measure(t, repeat(12, integral[uint32, uint8]), repeat(6, integral[float32, float32]), repeat(1, func(t trial[float32]) {
+	// A CPU has a kernel of its own for each type of total, and other devices take package array's scans.
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		repeat(12, integral[uint32, uint8])(t, d, "")
+		if d.Info().Kind != device.GPU {
+			repeat(4, integral[uint64, uint16])(t, d, "")
+			repeat(6, integral[float32, float32])(t, d, "")
+		}
+		if d.Info().Kind != device.GPU && d.Info().Float64 {
+			repeat(4, integral[float64, float32])(t, d, "")
+		}
+	})
+	measure(t, repeat(1, func(t trial[float32]) {
 		a := devtest.Upload(t, t.s, []float32{1, 2, 9, 3, 4, 9, 9, 9, 9}, 3, 3)
 		require.NoError(t, imaging.Integral(t.s, a, a.Slice(0, 0, 2).Slice(1, 0, 2)))
 		require.Equal(t, []float32{0, 0, 0, 0, 1, 3, 0, 4, 10}, devtest.Download(t, t.s, a))

@@ -26,12 +26,17 @@ var (
 	ImageWarp          = &ImagingKernel{*Imaging, "warp", 0}
 	ImageConvert       = &ImagingKernel{*Imaging, "convert", 0}
 	ImageThreshold     = &ImagingKernel{*Imaging, "threshold", 0}
+	ImageIntegral      = &ImagingKernel{*Imaging, "integral", 0}
 )
 
-// Program returns the program of a variant of k, and the name of its one kernel.
+// Program returns the program of a variant of k, and the name of its one kernel. t is [Float32], or the type of an
+// integral image.
 func (k *ImagingKernel) Program(_ Target, variant string, t Type, p Params) (Program, []string) {
 	macros := p.macros()
-	macros["RANK"] = k.rank
+	macros["RANK"], macros["BITS"] = k.rank, 0
+	if t != t.Real() {
+		macros["BITS"] = 8 * t.Size()
+	}
 	source := Source(t, macros, "imaging/picture.cl", "imaging/window.cl", "imaging/"+k.Kernel+".cl")
 	return Program{Name: k.Name + "/" + variant, Source: source}, []string{k.Kernel}
 }

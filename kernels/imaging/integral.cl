@@ -1,0 +1,35 @@
+// An integral image in one pass over memory, by one work-item. On a CPU that beats the several passes of parallel scans.
+//
+// BITS  of dst's totals if they are integers, and else 0
+
+#if BITS == 64
+typedef ulong total;
+#elif BITS == 32
+typedef uint total;
+#else
+typedef real total;
+#endif
+
+// Makes the row of totals that follows row y of src.
+INLINE void integrate(picture src, const int mode, const int channels, int y, __global const total *above, __global total *row) {
+  total sums[4] = {0};
+  UNROLL for (int c = 0; c < 4; c++) if (c < channels) row[c] = 0;
+  for (long j = 0, at = place(src, y, 0); j < src.length; j += channels)
+    UNROLL for (int c = 0; c < 4; c++) if (c < channels) {
+      sums[c] += mode == U8 ? (total)*SAMPLES(uchar, src, at + j + c)
+                 : mode == U16 ? (total)*SAMPLES(ushort, src, at + j + c)
+                               : (total)*SAMPLES(float, src, at + j + c);
+      row[j + channels + c] = above[j + channels + c] + sums[c];
+    }
+}
+
+__kernel GROUP(ITEMS) void integral(PICTURE(dst), PICTURE(src)) {
+  OPEN(dst);
+  OPEN(src);
+  if (get_local_id(0) > 0) return;
+  __global total *row = SAMPLES(total, dst, dst.offset);
+  for (int j = 0; j < dst.length; j++) row[j] = 0;
+  for (int y = 0; y < src.height; y++, row += dst.pitch)
+    BY_TYPE(src, if (src.channels == 1) integrate(src, mode, 1, y, row, row + dst.pitch);
+                 else integrate(src, mode, src.channels, y, row, row + dst.pitch))
+}

@@ -16,10 +16,13 @@ type call struct {
 	err     error
 	variant string
 	scratch []*engine.Buffer
+	leave   func() // Ends the profiler's call.
 }
 
-func begin(s *device.Stream, name string) *call {
+// begin starts a call. The operands, which need not be valid, are only for the profiler.
+func begin(s *device.Stream, name string, operands ...engine.View) *call {
 	c := &call{s: (*engine.Stream)(s), name: name, variant: "host"}
+	c.leave = c.s.Begin("imaging", name, operands...)
 	if c.keep(c.s.Check()) && !c.onHost() {
 		c.variant = "copy" // Until a kernel serves.
 	}
@@ -34,6 +37,7 @@ func (c *call) end() error {
 	for _, b := range c.scratch {
 		b.Close()
 	}
+	c.leave()
 	if c.err != nil {
 		return fmt.Errorf("imaging.%s: %w", c.name, c.err)
 	}

@@ -36,7 +36,7 @@ func (f Format) Channels() int {
 // Convert sets dst to the colours of src in another format, another type of sample, or both. White stays white.
 // A format without alpha gets the image as it looks over black.
 func Convert[D, S Sample](s *device.Stream, dst device.Array[D], to Format, src device.Array[S], from Format) error {
-	c := begin(s, "Convert")
+	c := begin(s, "Convert", view(dst), view(src))
 	in, out := c.input("src", view(src)), c.output("dst", view(dst))
 	c.holds("src", &in, "from", from)
 	c.holds("dst", &out, "to", to)

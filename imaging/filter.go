@@ -17,7 +17,7 @@ import (
 //
 // Its time grows with h·w. Package fft convolves faster with large weights.
 func Convolve[D, S Sample](s *device.Stream, dst device.Array[D], src device.Array[S], weights device.Array[float32], border Border) error {
-	c := begin(s, "Convolve")
+	c := begin(s, "Convolve", view(dst), view(src), view(weights))
 	from := c.bordered(view(src), border)
 	to := c.outputLike("dst", view(dst), &from)
 	w := c.flipped("weights", view(weights), 2, MaxWindow)
@@ -27,7 +27,7 @@ func Convolve[D, S Sample](s *device.Stream, dst device.Array[D], src device.Arr
 
 // ConvolveSeparable is [Convolve] with weights[i, k] = down[i]·across[k]. Its time grows with their sum of lengths.
 func ConvolveSeparable[D, S Sample](s *device.Stream, dst device.Array[D], src device.Array[S], across, down device.Array[float32], border Border) error {
-	c := begin(s, "ConvolveSeparable")
+	c := begin(s, "ConvolveSeparable", view(dst), view(src), view(across), view(down))
 	from := c.bordered(view(src), border)
 	to := c.outputLike("dst", view(dst), &from)
 	row, column := c.flipped("across", view(across), 1, MaxTaps), c.flipped("down", view(down), 1, MaxTaps)
@@ -55,7 +55,7 @@ func (c *call) linear(dst, src picture, across, down engine.View) {
 // Gaussian blurs src with a standard deviation of sigma pixels. The weights reach ⌈3·sigma⌉ pixels each way, and add up
 // to 1. A sigma of 0 copies src.
 func Gaussian[T Sample](s *device.Stream, dst, src device.Array[T], sigma float64, border Border) error {
-	c := begin(s, "Gaussian")
+	c := begin(s, "Gaussian", view(dst), view(src))
 	from := c.bordered(view(src), border)
 	to := c.outputLike("dst", view(dst), &from)
 	if most := MaxTaps / 2 / bellReach; !(0 <= sigma && sigma <= float64(most)) {
@@ -94,7 +94,7 @@ func normalise(dst []float32, stride int, weights []float64) {
 
 // Box sets each pixel to the mean of the width×height pixels around it. An even side reaches further left, or up.
 func Box[T Sample](s *device.Stream, dst, src device.Array[T], width, height int, border Border) error {
-	c := begin(s, "Box")
+	c := begin(s, "Box", view(dst), view(src))
 	from := c.bordered(view(src), border)
 	to := c.outputLike("dst", view(dst), &from)
 	c.between("width", width, MaxTaps)
@@ -106,7 +106,7 @@ func Box[T Sample](s *device.Stream, dst, src device.Array[T], width, height int
 // Sobel sets dx and dy to the 3×3 Sobel gradients of src, which are positive where it brightens to the right and
 // downwards. A slope of one level a pixel gives 8. Either output may be the zero Array, and is then left out.
 func Sobel[T Sample](s *device.Stream, dx, dy device.Array[float32], src device.Array[T], border Border) error {
-	c := begin(s, "Sobel")
+	c := begin(s, "Sobel", view(dx), view(dy), view(src))
 	from := c.bordered(view(src), border)
 	var across, down picture // One that is left out is empty.
 	across.Rank, down.Rank = 3, 3

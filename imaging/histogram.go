@@ -15,7 +15,7 @@ import (
 // An integer v is in bin ⌊v·bins/(white + 1)⌋. A float is in bin ⌊v·bins⌋, or the last if it is 1, and in none if it is NaN or
 // lies outside. For other bins, use [array.Histogram].
 func Histogram[T Sample](s *device.Stream, counts device.Array[int64], src device.Array[T]) error {
-	c := begin(s, "Histogram")
+	c := begin(s, "Histogram", view(counts), view(src))
 	from, v := c.input("src", view(src)), view(counts)
 	if !c.valid("counts", &v) || !c.keep(engine.CheckOutput("counts", &v)) {
 		return c.end()

@@ -20,7 +20,7 @@ type Total interface {
 //
 // Integers wrap round, which leaves that formula exact for any rectangle whose own sum fits. They need a src of integers.
 func Integral[U Total, T Sample](s *device.Stream, dst device.Array[U], src device.Array[T]) error {
-	c := begin(s, "Integral")
+	c := begin(s, "Integral", view(dst), view(src))
 	from, to := c.input("src", view(src)), c.output("dst", view(dst))
 	height, width := from.height(), from.width()
 	if to.height() != height+1 || to.width() != width+1 || to.channels() != from.channels() {

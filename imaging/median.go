@@ -13,7 +13,7 @@ import (
 // Median sets each sample to the median of the side×side samples around it, for an odd side. −0 counts as less than
 // +0, and NaN as more than +Inf.
 func Median[T Sample](s *device.Stream, dst, src device.Array[T], side int, border Border) error {
-	c := begin(s, "Median")
+	c := begin(s, "Median", view(dst), view(src))
 	from := c.bordered(view(src), border)
 	to := c.outputLike("dst", view(dst), &from)
 	if c.between("side", side, MaxMedian); side%2 == 0 {

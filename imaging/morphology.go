@@ -8,22 +8,22 @@ import (
 
 // Erode sets dst[p] to the least src[p + q], for the offsets q of the element. It passes over NaN, as C's fmin does.
 func Erode[T Sample](s *device.Stream, dst, src device.Array[T], element Element, border Border) error {
-	return morph(begin(s, "Erode"), dst, src, element, border, erosion)
+	return morph(s, "Erode", dst, src, element, border, erosion)
 }
 
 // Dilate sets dst[p] to the greatest src[p − q], for the offsets q of the element. It passes over NaN.
 func Dilate[T Sample](s *device.Stream, dst, src device.Array[T], element Element, border Border) error {
-	return morph(begin(s, "Dilate"), dst, src, element, border, dilation)
+	return morph(s, "Dilate", dst, src, element, border, dilation)
 }
 
 // Opening is [Erode] and then [Dilate]. It removes bright details in which the element does not fit.
 func Opening[T Sample](s *device.Stream, dst, src device.Array[T], element Element, border Border) error {
-	return morph(begin(s, "Opening"), dst, src, element, border, erosion, dilation)
+	return morph(s, "Opening", dst, src, element, border, erosion, dilation)
 }
 
 // Closing is [Dilate] and then [Erode]. It fills dark details in which the element does not fit.
 func Closing[T Sample](s *device.Stream, dst, src device.Array[T], element Element, border Border) error {
-	return morph(begin(s, "Closing"), dst, src, element, border, dilation, erosion)
+	return morph(s, "Closing", dst, src, element, border, dilation, erosion)
 }
 
 // step is a step of morphology, as the weight that the fold of extremes takes for it.
@@ -31,7 +31,8 @@ type step float32
 
 const erosion, dilation step = 1, -1
 
-func morph[T Sample](c *call, dst, src device.Array[T], e Element, border Border, steps ...step) error {
+func morph[T Sample](s *device.Stream, name string, dst, src device.Array[T], e Element, border Border, steps ...step) error {
+	c := begin(s, name, view(dst), view(src))
 	from := c.bordered(view(src), border)
 	to := c.outputLike("dst", view(dst), &from)
 	if !c.keep(e.check()) {

@@ -11,7 +11,7 @@ import (
 // Resize scales src to the width and height of dst. When it shrinks an axis, every interpolation but [Nearest] widens
 // its weights to match, so fine patterns do not alias. At the edges, the weights that fall inside add up to 1.
 func Resize[T Sample](s *device.Stream, dst, src device.Array[T], interpolation Interpolation) error {
-	c := begin(s, "Resize")
+	c := begin(s, "Resize", view(dst), view(src))
 	from := c.input("src", view(src))
 	to := c.resampled(view(dst), &from)
 	if interpolation < Nearest || interpolation > Area {

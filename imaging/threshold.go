@@ -24,7 +24,7 @@ const (
 
 // Threshold compares each sample with a level, on the scale of its type. NaN is not above any level.
 func Threshold[T Sample](s *device.Stream, dst, src device.Array[T], level float32, rule Rule) error {
-	c := begin(s, "Threshold")
+	c := begin(s, "Threshold", view(dst), view(src))
 	from := c.input("src", view(src))
 	to := c.outputLike("dst", view(dst), &from)
 	if level != level {

@@ -20,6 +20,7 @@ func Upload[T Sample](s *device.Stream, img image.Image, format Format) (device.
 	size := c.size("img", img)
 	v := c.alloc(kernels.TypeOf[T](), []int{size.Y, size.X, format.Channels()}[:min(format.Channels()+1, 3)]...)
 	if dst := c.output("img", v); c.err == nil && dst.Len() > 0 {
+		c.s.Count(v.Len()*v.Buf.Type.Size(), 0)
 		if pix := readable(img); pix.suits(&dst, format) {
 			c.keep(pix.upload(c.s, dst.View))
 		} else if staged := c.stage(pix); c.err == nil && c.keep(pix.upload(c.s, staged.View)) {
@@ -38,7 +39,7 @@ func Upload[T Sample](s *device.Stream, img image.Image, format Format) (device.
 // an [*image.Gray] for [Gray], an [*image.NRGBA] for [NRGBA], and else an [*image.RGBA]. For samples other than uint8
 // it is their twin of 16 bits.
 func Download[T Sample](s *device.Stream, src device.Array[T], format Format) (image.Image, error) {
-	c := begin(s, "Download")
+	c := begin(s, "Download", view(src))
 	from := c.input("src", view(src))
 	var img draw.Image
 	if c.holds("src", &from, "format", format); c.fits("src", from.width(), from.height()) {
@@ -53,7 +54,7 @@ func Download[T Sample](s *device.Stream, src device.Array[T], format Format) (i
 
 // DownloadTo is [Download] into the bounds of dst, which may be a sub-image, and must have the size of src.
 func DownloadTo[T Sample](s *device.Stream, dst draw.Image, src device.Array[T], format Format) error {
-	c := begin(s, "DownloadTo")
+	c := begin(s, "DownloadTo", view(src))
 	from := c.input("src", view(src))
 	c.holds("src", &from, "format", format)
 	if size := c.size("dst", dst); size != image.Pt(from.width(), from.height()) {

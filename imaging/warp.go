@@ -16,7 +16,7 @@ import (
 //
 // The weights do not widen where m shrinks the image, so use [Resize] or [Gaussian] first if it shrinks much.
 func Warp[T Sample](s *device.Stream, dst, src device.Array[T], m f64.Aff3, interpolation Interpolation, border Border) error {
-	c := begin(s, "Warp")
+	c := begin(s, "Warp", view(dst), view(src))
 	from := c.bordered(view(src), border)
 	to := c.resampled(view(dst), &from)
 	if interpolation < Nearest || interpolation > Cubic {

@@ -53,6 +53,7 @@ func (g *Generator) fill[T Float | Integer](routine string, stream *device.Strea
 		return refusal(routine, errors.New("the generator is nil"))
 	}
 	s, operands := (*engine.Stream)(stream), []args.Array{args.Out("dst", dst, "")}
+	defer args.Begin(s, "random", routine, operands)()
 	if _, err := args.Check(s, operands, false); err != nil || dst.Len() == 0 {
 		return refusal(routine, err)
 	}

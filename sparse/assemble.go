@@ -21,6 +21,7 @@ type Index interface{ int | int32 | int64 }
 // FromTriplets returns a rows×cols matrix of entries that may come in any order. Those at one place are summed
 // in the order given, and a zero is stored like any other value.
 func FromTriplets[T Scalar](s *device.Stream, rows, cols int, entries []Triplet[T]) (*CSR[T], error) {
+	defer beginNew(s, "FromTriplets")()
 	a, err := assemble((*engine.Stream)(s), rows, cols, len(entries), slices.Values(entries))
 	return a, refusal("FromTriplets", err)
 }
@@ -28,6 +29,7 @@ func FromTriplets[T Scalar](s *device.Stream, rows, cols int, entries []Triplet[
 // FromCompressed is [FromTriplets] for entries that are already grouped by row, as other libraries' CSR arrays are.
 // Row i has columns[starts[i]:starts[i+1]], and the same range of values.
 func FromCompressed[I Index, T Scalar](s *device.Stream, rows, cols int, starts, columns []I, values []T) (a *CSR[T], err error) {
+	defer beginNew(s, "FromCompressed")()
 	switch {
 	case len(starts) == 0 || len(starts)-1 != rows:
 		err = fmt.Errorf("starts: %w: it has %d elements, and must have one more than the %d rows", device.ErrShape, len(starts), rows)
@@ -88,6 +90,7 @@ func assemble[T Scalar](s *engine.Stream, rows, cols, count int, entries iter.Se
 	if err != nil {
 		return nil, cmp.Or(err, a.Close())
 	}
+	s.Count((len(c.starts)+len(c.columns))*kernels.Int32.Size()+len(c.values)*typ.Size(), 0)
 	return a, nil
 }
 

@@ -11,7 +11,7 @@ import (
 // BiCGSTAB is [CG] for any square A that has an inverse, by van der Vorst's stabilised
 // biconjugate gradients. An iteration takes two products, and is preconditioned on the right.
 func BiCGSTAB[T Scalar](s *device.Stream, a *CSR[T], b, x device.Array[T], settings Settings) (Result, error) {
-	result, err := solve(s, a, b, x, settings, stabilisedGradients[T])
+	result, err := solve(s, "BiCGSTAB", a, b, x, settings, stabilisedGradients[T])
 	return result, refusal("BiCGSTAB", err)
 }
 

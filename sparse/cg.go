@@ -11,7 +11,7 @@ import (
 // All vectors stay on the device, and each iteration waits once, for five numbers. The error is nil only if the
 // residual of x is within the tolerance. One that wraps [ErrNotConverged] says why it is not.
 func CG[T Scalar](s *device.Stream, a *CSR[T], b, x device.Array[T], settings Settings) (Result, error) {
-	result, err := solve(s, a, b, x, settings, conjugateGradients[T])
+	result, err := solve(s, "CG", a, b, x, settings, conjugateGradients[T])
 	return result, refusal("CG", err)
 }
 

@@ -50,6 +50,7 @@ func (a *CSR[T]) Close() error {
 
 // Triplets waits for a, and returns its entries row by row.
 func (a *CSR[T]) Triplets(s *device.Stream) ([]Triplet[T], error) {
+	defer a.begin(s, "Triplets")()
 	entries, err := a.download((*engine.Stream)(s))
 	if err != nil {
 		return nil, refusal("Triplets", err)
@@ -59,12 +60,14 @@ func (a *CSR[T]) Triplets(s *device.Stream) ([]Triplet[T], error) {
 
 // Transpose returns Aᵀ as a new matrix. It waits for a, since like any matrix the result is put in order on the host.
 func (a *CSR[T]) Transpose(s *device.Stream) (*CSR[T], error) {
+	defer a.begin(s, "Transpose")()
 	t, err := a.transpose((*engine.Stream)(s), false)
 	return t, refusal("Transpose", err)
 }
 
 // ConjTranspose is [CSR.Transpose] with each entry conjugated.
 func (a *CSR[T]) ConjTranspose(s *device.Stream) (*CSR[T], error) {
+	defer a.begin(s, "ConjTranspose")()
 	t, err := a.transpose((*engine.Stream)(s), true)
 	return t, refusal("ConjTranspose", err)
 }
@@ -85,6 +88,7 @@ func (a *CSR[T]) transpose(s *engine.Stream, conj bool) (*CSR[T], error) {
 
 // Diagonal writes the diagonal of a to the vector d, whose length is the less of a's dimensions.
 func (a *CSR[T]) Diagonal(s *device.Stream, d device.Array[T]) error {
+	defer a.begin(s, "Diagonal", args.Out("d", d, ""))()
 	return refusal("Diagonal", a.diagonal((*engine.Stream)(s), d, false))
 }
 
@@ -145,6 +149,19 @@ func (a *CSR[T]) check(s *engine.Stream, dense ...args.Array) error {
 func (a *CSR[T]) mismatch(why string, dense ...args.Array) error {
 	matrix := args.Array{Name: "a", View: engine.View{Rank: 2, Shape: [engine.MaxRank]int{a.rows, a.cols}}}
 	return args.Mismatch(append([]args.Array{matrix}, dense...), why)
+}
+
+// begin opens a call for the profiler, on a, which may be nil, and these dense operands.
+func (a *CSR[T]) begin(s *device.Stream, routine string, dense ...args.Array) (end func()) {
+	if a != nil && (*engine.Stream)(s).Recorded() {
+		dense = append([]args.Array{{View: a.starts}, {View: a.columns}, {View: a.values}}, dense...)
+	}
+	return args.Begin((*engine.Stream)(s), "sparse", routine, dense)
+}
+
+// beginNew opens a call that makes a matrix, whose bytes [assemble] counts.
+func beginNew(s *device.Stream, routine string) (end func()) {
+	return (*engine.Stream)(s).Begin("sparse", routine)
 }
 
 func refusal(routine string, err error) error {

@@ -14,12 +14,14 @@ import (
 // FromMatrix returns the elements of a gonum matrix that are not zero. Of a
 // [mat.Banded] or a [mat.NonZeroDoer], or the transpose of one, it visits only those that may be.
 func FromMatrix(s *device.Stream, m mat.Matrix) (*CSR[float64], error) {
+	defer beginNew(s, "FromMatrix")()
 	a, err := collect(s, m, func(keep func(i, j int, v float64)) { visit(m, keep) })
 	return a, refusal("FromMatrix", err)
 }
 
 // FromCMatrix returns the elements of a complex gonum matrix that are not zero.
 func FromCMatrix(s *device.Stream, m mat.CMatrix) (*CSR[complex128], error) {
+	defer beginNew(s, "FromCMatrix")()
 	a, err := collect(s, m, func(keep func(i, j int, v complex128)) {
 		rows, cols := m.Dims()
 		visitBand(rows, cols, rows, cols, m.At, keep)

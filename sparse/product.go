@@ -18,16 +18,17 @@ import (
 // Barring overflow and underflow, the element for a row of l entries is within (l+2)·u·(|alpha||A||x| + |beta||y|)
 // of the exact result, where u is the unit roundoff, or three times that for a complex type.
 func MulVec[T Scalar](s *device.Stream, alpha T, a *CSR[T], x device.Array[T], beta T, y device.Array[T]) error {
-	return refusal("MulVec", a.multiply(s, alpha, args.In("x", x, "k"), beta, args.Out("y", y, "m")))
+	return refusal("MulVec", a.multiply(s, "MulVec", alpha, args.In("x", x, "k"), beta, args.Out("y", y, "m")))
 }
 
 // MulMat is [MulVec] for C = alpha·A·B + beta·C, where B is a dense k×n matrix and C is m×n.
 // It is fastest when both are row-major.
 func MulMat[T Scalar](s *device.Stream, alpha T, a *CSR[T], b device.Array[T], beta T, c device.Array[T]) error {
-	return refusal("MulMat", a.multiply(s, alpha, args.In("b", b, "kn"), beta, args.Out("c", c, "mn")))
+	return refusal("MulMat", a.multiply(s, "MulMat", alpha, args.In("b", b, "kn"), beta, args.Out("c", c, "mn")))
 }
 
-func (a *CSR[T]) multiply(stream *device.Stream, alpha T, in args.Array, beta T, out args.Array) error {
+func (a *CSR[T]) multiply(stream *device.Stream, routine string, alpha T, in args.Array, beta T, out args.Array) error {
+	defer a.begin(stream, routine, in, out)()
 	s, b, c := (*engine.Stream)(stream), &in.View, &out.View
 	if err := a.check(s, in, out); err != nil {
 		return err
@@ -40,10 +41,21 @@ func (a *CSR[T]) multiply(stream *device.Stream, alpha T, in args.Array, beta T,
 		return nil
 	case alpha == 0:
 		return blas.Axpby(stream, 0, arrayOf[T](*c), beta, arrayOf[T](*c))
-	case s.Device().IsHost():
+	}
+	s.Count(0, a.flops(c.Len()/a.rows))
+	if s.Device().IsHost() {
 		return cmp.Or(a.multiplyOnHost(alpha, b, beta, c), s.Submit("host"))
 	}
 	return cmp.Or(a.launch(s, alpha, b, beta, c), s.Flush())
+}
+
+// flops returns the real additions and multiplications in a product with n columns.
+func (a *CSR[T]) flops(n int) float64 {
+	flops := 2 * float64(a.values.Len()) * float64(n)
+	if a.values.Buf.Type.IsComplex() {
+		flops *= 4
+	}
+	return flops
 }
 
 func (a *CSR[T]) launch(s *engine.Stream, alpha T, b *engine.View, beta T, c *engine.View) (err error) {

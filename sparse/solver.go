@@ -73,8 +73,9 @@ const mostNumbers = 5
 // That reports whether [solver.advance] ended the run. If not, the recurrence has broken down.
 type method[T Scalar] func(*solver[T]) (run func(norm float64) bool)
 
-func solve[T Scalar](s *device.Stream, a *CSR[T], b, x device.Array[T], settings Settings, m method[T]) (Result, error) {
+func solve[T Scalar](s *device.Stream, routine string, a *CSR[T], b, x device.Array[T], settings Settings, m method[T]) (Result, error) {
 	in, out := args.In("b", b, ""), args.Out("x", x, "")
+	defer a.begin(s, routine, in, out)()
 	if err := cmp.Or(a.check((*engine.Stream)(s), in, out), settings.check()); err != nil {
 		return Result{}, err
 	}
@@ -183,9 +184,11 @@ func (w *solver[T]) do(operation func() error) {
 	}
 }
 
+// array returns zeros. Those of device.New would count among the operands in a profile.
 func (w *solver[T]) array(n int) (v device.Array[T]) {
-	w.do(func() (err error) {
-		v, err = device.New[T](w.s, n)
+	w.do(func() error {
+		zeros, err := (*engine.Stream)(w.s).Zeros(kernels.TypeOf[T](), n)
+		v = arrayOf[T](zeros)
 		return err
 	})
 	w.owned = append(w.owned, v)

@@ -1,6 +1,7 @@
 package sparse
 
 import (
+	"math"
 	"math/cmplx"
 
 	"github.com/clnum/clnum/blas"
@@ -8,8 +9,9 @@ import (
 	"github.com/clnum/clnum/internal/scalars"
 )
 
-// BiCGSTAB is [CG] for any square A that has an inverse, by van der Vorst's stabilised
-// biconjugate gradients. An iteration takes two products, and is preconditioned on the right.
+// BiCGSTAB is [CG] for a square A that need not be symmetric or definite, by van der Vorst's stabilised biconjugate
+// gradients. An iteration takes two products, and is preconditioned on the right. An inverse is no promise
+// of convergence: a skew-symmetric A defeats it.
 func BiCGSTAB[T Scalar](s *device.Stream, a *CSR[T], b, x device.Array[T], settings Settings) (Result, error) {
 	result, err := solve(s, "BiCGSTAB", a, b, x, settings, stabilisedGradients[T])
 	return result, refusal("BiCGSTAB", err)
@@ -22,7 +24,15 @@ func stabilisedGradients[T Scalar](w *solver[T]) func(float64) bool {
 	return func(start float64) bool {
 		w.combine(1, w.r, 0, shadow)
 		w.combine(1, w.r, 0, p)
-		for rho := scalars.From[T](complex(start*start, 0)); ; {
+		// The first step divides by shadowᴴ·v. Where r makes that vanish, as at a saddle point, the shadow leans towards v.
+		w.apply(preconditionP(p), v)
+		rho, dot, length := complex(start*start, 0), scalars.Wide(w.dot(v, w.r)), w.norm(v)
+		if cmplx.Abs(dot) < math.Sqrt(w.roundoff)*start*length {
+			lean := complex(start/length, 0)
+			w.combine(scalars.From[T](lean), v, 1, shadow)
+			rho += lean * dot
+		}
+		for rho := scalars.From[T](rho); ; {
 			y := preconditionP(p)
 			w.apply(y, v)
 			w.combineRatios(blas.Ratio[T]{Const: -rho, Den: w.inner(shadowV, shadow, v)}, v, one, w.r)

@@ -20,12 +20,7 @@ func conjugateGradients[T Scalar](w *solver[T]) func(float64) bool {
 	p, q, precondition := w.vector(), w.vector(), w.preconditioner()
 	return func(float64) bool {
 		w.combine(1, precondition(w.r), 0, p)
-		var rho T
-		w.do(func() (err error) {
-			rho, err = blas.Dot(w.s, w.r.Conj(), p)
-			return err
-		})
-		for rho != 0 {
+		for rho := w.dot(w.r, p); rho != 0; {
 			w.apply(p, q)
 			w.combineRatios(blas.Ratio[T]{Const: -rho, Den: w.inner(pq, p, q)}, q, blas.Ratio[T]{Const: 1}, w.r)
 			z := precondition(w.r)

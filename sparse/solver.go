@@ -238,6 +238,15 @@ func (w *solver[T]) norm(v device.Array[T]) (norm float64) {
 	return norm
 }
 
+// dot waits for xᴴ·y.
+func (w *solver[T]) dot(x, y device.Array[T]) (dot T) {
+	w.do(func() (err error) {
+		dot, err = blas.Dot(w.s, x.Conj(), y)
+		return err
+	})
+	return dot
+}
+
 // inner queues xᴴ·y, and returns the element of numbers that it goes to.
 func (w *solver[T]) inner(number int, x, y device.Array[T]) device.Array[T] {
 	result := w.numbers.Index(0, number)

@@ -166,7 +166,7 @@ func TestSolversSayWhyTheyStop(t *testing.T) {
 		require.ErrorContains(t, err, "rounding")
 		require.Less(t, result.Residual, 1e-14)
 
-		for _, singular := range []matrix[float64]{{2, 2, nil}, {2, 2, []entry{{0, 1, 1}, {1, 0, 1}}}, {2, 2, []entry{{1, 1, 1}}}} {
+		for _, singular := range []matrix[float64]{{2, 2, nil}, {2, 2, []entry{{1, 1, 1}}}} {
 			x, _, err := singular.solve(t, d, solve, []float64{1, 0}, sparse.Settings{})
 			require.ErrorIs(t, err, sparse.ErrNotConverged)
 			require.ErrorContains(t, err, "broke down")
@@ -181,6 +181,18 @@ func TestBiCGSTABRecoversFromABreakdown(t *testing.T) {
 		m := matrix[float64]{3, 3, []entry{{0, 0, 1}, {1, 0, 1}, {1, 1, 2}, {2, 1, 1}, {2, 2, 3}}}
 		_, _, err := m.solve(t, d, sparse.BiCGSTAB[float64], []float64{1, 0, 0}, sparse.Settings{})
 		require.NoError(t, err)
+	})
+}
+
+// With b only in the constraints, A·b is orthogonal to b.
+func TestBiCGSTABSolvesASaddlePoint(t *testing.T) {
+	hostAndDevice(t, func(t *testing.T, d *device.Device) {
+		m := matrix[float64]{3, 3, []entry{{0, 0, 2}, {1, 1, 4}, {0, 2, 1}, {1, 2, 1}, {2, 0, 1}, {2, 1, 1}}}
+		for _, preconditioner := range []sparse.Preconditioner{sparse.Jacobi, sparse.Identity} {
+			x, _, err := m.solve(t, d, sparse.BiCGSTAB[float64], []float64{0, 0, 3}, sparse.Settings{Preconditioner: preconditioner})
+			require.NoError(t, err)
+			require.InDeltaSlice(t, []float64{2, 1, -4}, x, 1e-6)
+		}
 	})
 }
 

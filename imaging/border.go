@@ -37,10 +37,15 @@ func (c Constant) surround(p *picture) {
 }
 
 func checkBorder(border Border) error {
-	if e, ok := border.(Extension); border == nil || ok && (e < Replicate || e > Wrap) {
-		return fmt.Errorf("border: %v is not Replicate, Reflect, Mirror, Wrap or a Constant", border)
+	switch b := border.(type) { // Pointers to either type are Borders too.
+	case Constant:
+		return nil
+	case Extension:
+		if Replicate <= b && b <= Wrap {
+			return nil
+		}
 	}
-	return nil
+	return fmt.Errorf("border: %#v is not Replicate, Reflect, Mirror, Wrap or a Constant", border)
 }
 
 // index returns the index below n that stands for i, or -1 for a constant.

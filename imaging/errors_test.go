@@ -86,11 +86,12 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 	}
 	nan, small := math.NaN(), image.NewGray(image.Rect(0, 0, 2, 2))
 	for cause, errs := range map[string][]error{
-		"border: ": {imaging.Box(s, a, a, 1, 1, nil), imaging.Box(s, a, a, 1, 1, imaging.Extension(4)), imaging.Box(s, a, a, 1, 1, imaging.Extension(-1))},
-		"width: ":  {imaging.Box(s, a, a, 0, 1, edge), imaging.Box(s, a, a, math.MaxInt, 1, edge)},
-		"height: ": {imaging.Box(s, a, a, 1, -1, edge)},
-		"sigma: ":  {imaging.Gaussian(s, a, a, -1, edge), imaging.Gaussian(s, a, a, nan, edge), imaging.Gaussian(s, a, a, 683, edge)},
-		"side: ":   {imaging.Median(s, a, a, 2, edge), imaging.Median(s, a, a, -1, edge), imaging.Median(s, a, a, imaging.MaxMedian+2, edge)},
+		"border: ":  {imaging.Box(s, a, a, 1, 1, nil), imaging.Box(s, a, a, 1, 1, imaging.Extension(4)), imaging.Box(s, a, a, 1, 1, imaging.Extension(-1))},
+		"border: (": {imaging.Box(s, a, a, 1, 1, (*imaging.Constant)(nil)), imaging.Box(s, a, a, 1, 1, new(imaging.Extension(9)))},
+		"width: ":   {imaging.Box(s, a, a, 0, 1, edge), imaging.Box(s, a, a, math.MaxInt, 1, edge)},
+		"height: ":  {imaging.Box(s, a, a, 1, -1, edge)},
+		"sigma: ":   {imaging.Gaussian(s, a, a, -1, edge), imaging.Gaussian(s, a, a, nan, edge), imaging.Gaussian(s, a, a, 683, edge)},
+		"side: ":    {imaging.Median(s, a, a, 2, edge), imaging.Median(s, a, a, -1, edge), imaging.Median(s, a, a, imaging.MaxMedian+2, edge)},
 		"weights": {
 			imaging.Convolve(s, a, a, one, edge), imaging.Convolve(s, a, a, floatImage{}, edge), imaging.Convolve(s, a, a, a.Slice(0, 0, 0), edge),
 			imaging.Convolve(s, a, a, one.Broadcast(1, imaging.MaxWindow+1), edge),

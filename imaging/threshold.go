@@ -34,6 +34,7 @@ func Threshold[T Sample](s *device.Stream, dst, src device.Array[T], level float
 		c.keep(fmt.Errorf("rule: %d is not Binary, BinaryInverse, Truncate, ToZero or ToZeroInverse", rule))
 	}
 	c.renderInPlace(to, from, func(dst, src picture) {
+		src.extension = constant // In place, a pack that passes the end of a row must not read what others write.
 		full, same := white(src.Buf.Type), float32(math.NaN())
 		above := [...]float32{Binary: full, Truncate: level, ToZero: same, ToZeroInverse: 0}[rule]
 		other := [...]float32{BinaryInverse: full, Truncate: same, ToZeroInverse: same}[rule]

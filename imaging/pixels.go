@@ -3,6 +3,7 @@ package imaging
 import (
 	"encoding/binary"
 	"image"
+	"image/color"
 	"image/draw"
 
 	"github.com/clnum/clnum/internal/engine"
@@ -60,10 +61,44 @@ func readable(img image.Image) pixels {
 	if pix, ok := pixelsOf(img); ok {
 		return pix
 	}
+	if straight := unmultiplied(img); straight != nil {
+		return readable(straight)
+	}
 	_, ycbcr := img.(*image.YCbCr) // The draw package is fast on these, which are opaque and have 8 bits.
 	plain := newImage(img.Bounds(), RGBA, !ycbcr)
 	draw.Draw(plain, img.Bounds(), img, img.Bounds().Min, draw.Src)
 	return readable(plain)
+}
+
+// unmultiplied copies an image that holds colours of 8 bits apart from its alpha, which drawing it would multiply
+// together, and so lose. For other images it returns nil.
+func unmultiplied(img image.Image) *image.NRGBA {
+	var colours [256]color.NRGBA
+	var at func(x, y int) color.NRGBA
+	switch m := img.(type) {
+	case *image.Paletted:
+		for i, c := range m.Palette[:min(len(m.Palette), len(colours))] {
+			if colours[i], _ = color.NRGBAModel.Convert(c).(color.NRGBA); color.RGBA64Model.Convert(colours[i]) != color.RGBA64Model.Convert(c) {
+				return nil
+			}
+		}
+		at = func(x, y int) color.NRGBA { return colours[m.ColorIndexAt(x, y)] }
+	case *image.NYCbCrA:
+		at = func(x, y int) color.NRGBA {
+			c := m.NYCbCrAAt(x, y)
+			r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
+			return color.NRGBA{R: r, G: g, B: b, A: c.A}
+		}
+	default:
+		return nil
+	}
+	out := image.NewNRGBA(img.Bounds())
+	for y := out.Rect.Min.Y; y < out.Rect.Max.Y; y++ {
+		for x := out.Rect.Min.X; x < out.Rect.Max.X; x++ {
+			out.SetNRGBA(x, y, at(x, y))
+		}
+	}
+	return out
 }
 
 func (p pixels) suits(q *picture, f Format) bool { return p.typ == q.Buf.Type && p.format == f }

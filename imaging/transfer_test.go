@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/imaging"
 	"github.com/clnum/clnum/internal/devtest"
 )
@@ -65,6 +66,21 @@ func TestUploadReadsEveryKindOfSubImage(t *testing.T) {
 			agrees(sub(img, part), 2e-5)
 		}
 	}))
+}
+
+func TestUploadKeepsTheColoursOfFaintPixels(t *testing.T) {
+	s, r := devtest.Open(t, device.Select("host")).Stream(), image.Rect(4, 2, 6, 3)
+	indexed := image.NewPaletted(r, color.Palette{color.NRGBA{77, 77, 77, 0}, color.NRGBA{201, 201, 201, 1}})
+	lossy := image.NewNYCbCrA(r, image.YCbCrSubsampleRatio420)
+	indexed.Pix, lossy.Y, lossy.A, lossy.Cb[0], lossy.Cr[0] = []uint8{0, 1}, []uint8{77, 201}, []uint8{0, 1}, 128, 128
+	for _, img := range []image.Image{indexed, lossy} {
+		a, err := imaging.Upload[uint8](s, img, imaging.NRGBA)
+		require.NoError(t, err)
+		require.Equal(t, []uint8{77, 77, 77, 0, 201, 201, 201, 1}, devtest.Download(t, s, a), "%T", img)
+	}
+	deep, err := imaging.Upload[uint16](s, image.NewPaletted(r, color.Palette{color.Gray16{Y: 1000}}), imaging.Gray)
+	require.NoError(t, err)
+	require.Equal(t, []uint16{1000, 1000}, devtest.Download(t, s, deep))
 }
 
 func TestDownloadToWritesOnlyTheSubImage(t *testing.T) {

@@ -79,17 +79,11 @@ func (sigma bell) weights() ([]float32, []int) {
 		curve[i] = math.Exp(-t * t / 2)
 	}
 	curve[radius] = 1 // Even if sigma is 0.
-	values := make([]float32, len(curve))
-	normalise(values, 1, curve)
-	return values, []int{len(values)}
-}
-
-// normalise sets each stride-th element of dst to a weight over the sum of all.
-func normalise(dst []float32, stride int, weights []float64) {
-	sum := floats.Sum(weights)
-	for i, w := range weights {
-		dst[i*stride] = float32(w / sum)
+	values, sum := make([]float32, len(curve)), floats.Sum(curve)
+	for i, w := range curve {
+		values[i] = float32(w / sum)
 	}
+	return values, []int{len(values)}
 }
 
 // Box sets each pixel to the mean of the width×height pixels around it. An even side reaches further left, or up.

@@ -88,6 +88,22 @@ func TestResize(t *testing.T) {
 	onEach(t, repeat(40, resize[uint8]), repeat(10, resize[uint16]), repeat(25, resize[float32]))
 }
 
+func TestResizeStaysAccurateHoweverMuchItShrinks(t *testing.T) {
+	onEach(t, repeat(1, func(t trial[uint16]) {
+		const long = 3 * 100003
+		ramp := func(y, x, _ int) float64 { return float64(20000 + (y+x)/10) }
+		for _, p := range []plane{newPlane(long, 1, 1, ramp), newPlane(1, long, 1, ramp)} {
+			height, width := min(p.height, 3), min(p.width, 3)
+			dst := t.blank[uint16](height, width, 1)
+			t.ran(func() error { return imaging.Resize(t.s, dst.Array, t.place[uint16](p).Array, imaging.Area) })
+			t.matches(areaMeans(p, height, width), dst, 0.5)
+		}
+		src, dst := devtest.Upload(t, t.s, []uint16{51234}).Broadcast(1<<19, 1), devtest.Upload(t, t.s, make([]uint16, 2), 2, 1)
+		t.ran(func() error { return imaging.Resize(t.s, dst, src, imaging.Lanczos) })
+		require.InDeltaSlice(t, []uint16{51234, 51234}, devtest.Download(t, t.s, dst), 1)
+	}))
+}
+
 func TestResamplingOnTheGridCopiesEveryFloat(t *testing.T) {
 	onEach(t, repeat(10, func(t trial[float32]) {
 		p := t.spiced(t.noise(t.size()))

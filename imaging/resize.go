@@ -3,6 +3,8 @@ package imaging
 import (
 	"fmt"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
@@ -17,7 +19,9 @@ func Resize[T Sample](s *device.Stream, dst, src device.Array[T], interpolation 
 	if interpolation < Nearest || interpolation > Area {
 		c.keep(fmt.Errorf("interpolation: %d is not Nearest, Linear, Cubic, Lanczos or Area", interpolation))
 	}
-	c.resize(to, from, interpolation)
+	if c.err == nil && to.Len() > 0 {
+		c.resize(to, from, newScaling(interpolation, from.width(), to.width()), newScaling(interpolation, from.height(), to.height()))
+	}
 	return c.end()
 }
 
@@ -37,11 +41,20 @@ func (c *call) resampled(dst engine.View, src *picture) picture {
 // hostLine stands for the parameter LINE on the host, where it only bounds the work of lopsided scalings.
 const hostLine = 4096
 
-func (c *call) resize(dst, src picture, in Interpolation) {
-	if c.err != nil || dst.Len() == 0 {
+// longestSum is the most terms in one sum. Longer ones lose whole levels in float32.
+const longestSum = 4096
+
+func (c *call) resize(dst, src picture, across, down scaling) {
+	if c.err != nil {
 		return
 	}
-	across, down := newScaling(in, src.width(), dst.width()), newScaling(in, src.height(), dst.height())
+	if down.taps > longestSum && down.pieces == 1 {
+		down.pieces = engine.CeilDiv(down.taps, longestSum)
+		pieces := picture{View: c.alloc(kernels.Float32, down.to*down.pieces, src.width(), src.channels())}
+		c.resize(pieces, src, unscaled(src.width()), down)
+		c.resize(dst, pieces, across, newScaling(Area, pieces.height(), down.to))
+		return
+	}
 	var k kernel
 	line := hostLine
 	if !c.onHost() {
@@ -54,8 +67,8 @@ func (c *call) resize(dst, src picture, in Interpolation) {
 	if across.taps > room/2 {
 		// Nothing limits the taps down the columns, so the rows shrink first, as columns.
 		narrow := picture{View: c.alloc(kernels.Float32, dst.width(), src.height(), src.channels())}
-		c.resize(narrow, src.transposed(), in)
-		c.resize(dst, narrow.transposed(), in)
+		c.resize(narrow, src.transposed(), unscaled(src.height()), across)
+		c.resize(dst, narrow.transposed(), unscaled(dst.width()), down)
 		return
 	}
 	columns, rows := c.upload(across), c.upload(down)
@@ -66,7 +79,7 @@ func (c *call) resize(dst, src picture, in Interpolation) {
 		}
 		tile := min((room-across.taps)*across.to/across.from+1, line)
 		k.launch(&dst, &src, dst.width(), tile, k.Params["ROWS"],
-			engine.In(columns.Buf), engine.Int(across.taps), engine.In(rows.Buf), engine.Int(down.taps), engine.Int(tile))
+			engine.In(columns.Buf), engine.Int(across.taps), engine.In(rows.Buf), engine.Int(rows.Shape[0]-1), engine.Int(tile))
 	})
 }
 
@@ -98,10 +111,13 @@ type scaling struct {
 	in             Interpolation
 	from, to, taps int
 	reach          int // The distance at which weights end.
+	pieces         int // The outputs that share the taps of each. Their mean is the whole.
 }
 
+func unscaled(n int) scaling { return newScaling(Nearest, n, n) }
+
 func newScaling(in Interpolation, from, to int) scaling {
-	s := scaling{in: in, from: from, to: to}
+	s := scaling{in: in, from: from, to: to, pieces: 1}
 	switch {
 	case in == Nearest || from == to:
 		s.in, s.reach = Nearest, to
@@ -115,7 +131,8 @@ func newScaling(in Interpolation, from, to int) scaling {
 }
 
 func (s scaling) weights() ([]float32, []int) {
-	values, curve := make([]float32, (1+s.taps)*s.to), make([]float64, s.taps)
+	taps, outputs := engine.CeilDiv(s.taps, s.pieces), s.to*s.pieces
+	values, curve := make([]float32, (1+taps)*outputs), make([]float64, s.taps)
 	for x := range s.to {
 		centre := (2*x+1)*s.from - s.to
 		first := min(max(centre-s.reach+2*s.to, 0)/(2*s.to), s.from-s.taps)
@@ -123,10 +140,17 @@ func (s scaling) weights() ([]float32, []int) {
 			distance := 2*s.to*(first+k) - centre
 			curve[k] = s.weight(min(max(distance, -distance), s.reach))
 		}
-		values[x] = float32(first)
-		normalise(values[s.to+x:], s.to, curve)
+		mean := floats.Sum(curve) / float64(s.pieces)
+		for piece := range s.pieces {
+			// The last piece may be short, and then starts early, with weights of 0.
+			column, start := values[x*s.pieces+piece:], min(piece*taps, s.taps-taps)
+			column[0] = float32(first + start)
+			for k := piece * taps; k < start+taps; k++ {
+				column[(1+k-start)*outputs] = float32(curve[k] / mean)
+			}
+		}
 	}
-	return values, []int{1 + s.taps, s.to}
+	return values, []int{1 + taps, outputs}
 }
 
 func (s scaling) weight(distance int) float64 {

@@ -28,7 +28,7 @@ var simulatedCases = strings.Fields(`
 	sfused/7x149/views sreduce/3x2100 sreduce/67x9/columns scumsum/2x2100 sscatter/131 sfilter/131 shistogram/1031 sargsort/4099
 	randint/1031/views poisson/131 snormal/1031 scsrmv/1031/powerlaw/views scsrmm/131x5/powerlaw scg/5
 	img-gaussian/19x41x4x7 img-convolve/19x41x3x3 img-median/9x41x1x3 img-resize/19x41x3x9x23/cubic img-warp/19x41x1
-	img-gray/9x41x3 img-threshold/9x41x1 img-histogram/9x41x3 img-integral/9x41x3
+	img-median/7x11x1x5 img-gaussian/19x41x1x7 img-gray/9x41x3 img-threshold/9x41x1 img-histogram/9x41x3 img-integral/9x41x3
 `)
 
 // simulatedWideCases add the code that differs in double precision.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -62,7 +63,13 @@ func TestPeersAgreeWithTheReference(t *testing.T) {
 	}
 	// Each type and form is a program to compile, so these are few.
 	for name, cases := range map[string][]string{"CLBlast": {"sgemm/9x7x5/nt/update", "cgemm/9x7x5/batch=2/update", "sdot/9", "sger/9x7"}, "clFFT": spectra} {
-		t.Run(name, func(t *testing.T) { requireAgreement(t, startRace(t, open(t, devtest.Selector(t)), name), cases...) })
+		t.Run(name, func(t *testing.T) {
+			r := open(t, devtest.Selector(t))
+			if name == "clFFT" && strings.Contains(r.Info().Platform, "Intel") {
+				t.Skip("Intel's compiler refuses clFFT's kernels")
+			}
+			requireAgreement(t, startRace(t, r, name), cases...)
+		})
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/clnum/clnum/fft"
 	"github.com/clnum/clnum/internal/cl"
 	"github.com/clnum/clnum/internal/devtest"
+	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/lapack"
 	"github.com/clnum/clnum/profile"
 )
@@ -63,6 +64,16 @@ func TestEachOperationHasItsTimeAndBytes(t *testing.T) {
 		}, uploads)
 		require.Regexp(t, `(?m) 2 +2 +0\.00 +[\d.]+ +- +device\.Upload$`, report.String())
 	}
+}
+
+func TestAnInnerCallsArraysAreNotOperands(t *testing.T) {
+	d := devtest.Open(t, device.Select("host"))
+	report := record(t, d, func() {
+		defer (*engine.Stream)(d.Stream()).Begin("test", "Outer")()
+		devtest.Upload(t, d.Stream(), []int32{1})
+	})
+	require.Len(t, report, 1)
+	require.Zero(t, report[0].Bytes)
 }
 
 func TestTraceOfGoroutinesHasALaneForEachStream(t *testing.T) {

@@ -163,7 +163,7 @@ func (v *View) distinctBytes() int64 {
 	return int64(min(n, v.Buf.Len)) * int64(v.Buf.Type.Size())
 }
 
-// Count adds to the call that is open on s, if there is one.
+// Count adds to the call that is open on s, if there is one. The bytes of a call inside another are not operands of that.
 func (s *Stream) Count(bytes int, flops float64) {
 	if !s.Recorded() {
 		return
@@ -171,8 +171,10 @@ func (s *Stream) Count(bytes int, flops float64) {
 	s.dev.mu.Lock()
 	defer s.dev.mu.Unlock()
 	if r := s.dev.recording.Load(); r != nil && r.open[s.queue] != nil {
-		r.open[s.queue].Bytes += int64(bytes)
-		r.open[s.queue].Flops += flops
+		call := r.open[s.queue]
+		if call.Flops += flops; call.depth == 1 {
+			call.Bytes += int64(bytes)
+		}
 	}
 }
 

@@ -18,9 +18,14 @@ __kernel GROUP(ITEMS) void scan(LINES, __global value *dst, LAYOUT(dst), value i
   dst += PLACE(dst, l.at);
   for (int first = 0; first < span; first += RUN << shift) {
     value run[RUN], all;
-    REPEAT for (int k = 0; k < RUN; k++) {
-      const int i = first + lane + (k << shift);
-      run[k] = evaluate(l.at, i < l.length ? i : 0 PASS);  // What lies past the end reaches no stored total.
+    UNROLL for (int k = 0; k < RUN; k++) run[k] = identity;
+    // Past the end an item loads its first element again, which no other item stores, and which reaches no stored total.
+    const int own = first + lane;
+    if (own < l.length) {
+      REPEAT for (int k = 0; k < RUN; k++) {
+        const int i = own + (k << shift);
+        run[k] = evaluate(l.at, i < l.length ? i : own PASS);
+      }
     }
     UNROLL for (int k = 0; k < RUN; k++) tile[spread + (k << shift)] = run[k];
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -35,7 +40,7 @@ __kernel GROUP(ITEMS) void scan(LINES, __global value *dst, LAYOUT(dst), value i
     UNROLL for (int k = 0; k < RUN; k++) tile[item * RUN + k] = combine(before, run[k]);
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int k = 0; k < RUN; k++) {
-      const int i = first + lane + (k << shift);
+      const int i = own + (k << shift);
       if (i < l.length) dst[i * DST_STEP] = tile[spread + (k << shift)];
     }
   }

@@ -2,7 +2,6 @@ package array
 
 import (
 	"bytes"
-	"fmt"
 	"math/bits"
 	"slices"
 
@@ -30,7 +29,7 @@ type pass struct {
 
 	// The rest is zero on the host.
 	kernel  *engine.Loan
-	choice  *kernels.Choice
+	choice  kernels.Choice
 	abreast bool // Neighbouring lines are taken together: by neighbouring work-items, or in a CPU's vectors.
 	depth   int  // Elements of a line that a work-item takes at a time.
 }
@@ -42,24 +41,21 @@ func newPass(s *engine.Stream, kernel string, f *formula, sp *space, combine str
 	if d.IsHost() {
 		return p, nil
 	}
-	choices, err := d.Choices(kernels.Array, f.result())
 	p.abreast = sp.across && (sp.shape[1] >= fewRows || sp.shape[0] < sp.shape[1])
-	for row := range choices {
-		p.choice = &choices[row]
+	row := 0
+	return d.FirstBuilt(kernels.Array, f.result(), func(choice kernels.Choice) (_ *pass, err error) {
+		p.choice, row = choice, row+1
 		r := p.recipe(kernel, combine)
-		p.kernel, err = d.Borrow(r.key(row), kernel, func() kernels.Program { return r.program(&choices[row]) })
-		if err != nil {
-			break
+		if p.kernel, err = d.Borrow(r.key(row), kernel, func() kernels.Program { return r.program(&p.choice) }); err != nil {
+			return nil, err
 		}
-		items := p.choice.Params["ITEMS"]
-		if items <= p.kernel.MaxGroup {
-			p.cut(kernel)
-			return p, nil
+		if err := p.kernel.Takes(choice.Params["ITEMS"]); err != nil {
+			p.close()
+			return nil, err
 		}
-		err = fmt.Errorf("the kernel needs work-groups of %d, and its registers allow %d", items, p.kernel.MaxGroup)
-		p.close()
-	}
-	return nil, err
+		p.cut(kernel)
+		return p, nil
+	})
 }
 
 func (p *pass) close() {

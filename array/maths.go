@@ -23,7 +23,7 @@ func Sqrt[T Float](x Expr[T]) Expr[T] { return function("sqrt($0)", math.Sqrt, x
 func Cbrt[T Float](x Expr[T]) Expr[T] { return function("cbrt($0)", math.Cbrt, x) }
 
 // Exp returns e to the power x.
-func Exp[T Float](x Expr[T]) Expr[T] { return function("exp($0)", math.Exp, x) }
+func Exp[T Float](x Expr[T]) Expr[T] { return function("exp($0)", exp, x) }
 
 // Exp2 returns 2 to the power x.
 func Exp2[T Float](x Expr[T]) Expr[T] { return function("exp2($0)", math.Exp2, x) }
@@ -32,13 +32,13 @@ func Exp2[T Float](x Expr[T]) Expr[T] { return function("exp2($0)", math.Exp2, x
 func Expm1[T Float](x Expr[T]) Expr[T] { return function("expm1($0)", math.Expm1, x) }
 
 // Log returns the natural logarithm of x.
-func Log[T Float](x Expr[T]) Expr[T] { return function("log($0)", math.Log, x) }
+func Log[T Float](x Expr[T]) Expr[T] { return function("log($0)", log, x) }
 
 // Log2 returns the binary logarithm of x.
-func Log2[T Float](x Expr[T]) Expr[T] { return function("log2($0)", math.Log2, x) }
+func Log2[T Float](x Expr[T]) Expr[T] { return function("log2($0)", log2, x) }
 
 // Log10 returns the decimal logarithm of x.
-func Log10[T Float](x Expr[T]) Expr[T] { return function("log10($0)", math.Log10, x) }
+func Log10[T Float](x Expr[T]) Expr[T] { return function("log10($0)", log10, x) }
 
 // Log1p returns Log(1 + x), accurately where x is small.
 func Log1p[T Float](x Expr[T]) Expr[T] { return function("log1p($0)", math.Log1p, x) }
@@ -59,16 +59,16 @@ func Tan[T Float](x Expr[T]) Expr[T] { return function("tan($0)", math.Tan, x) }
 func Asin[T Float](x Expr[T]) Expr[T] { return function("asin($0)", math.Asin, x) }
 
 // Acos returns the inverse cosine of x.
-func Acos[T Float](x Expr[T]) Expr[T] { return function("acos($0)", math.Acos, x) }
+func Acos[T Float](x Expr[T]) Expr[T] { return function("acos($0)", acos, x) }
 
 // Atan returns the inverse tangent of x.
 func Atan[T Float](x Expr[T]) Expr[T] { return function("atan($0)", math.Atan, x) }
 
 // Sinh returns the hyperbolic sine of x.
-func Sinh[T Float](x Expr[T]) Expr[T] { return function("sinh($0)", math.Sinh, x) }
+func Sinh[T Float](x Expr[T]) Expr[T] { return function("sinh($0)", sinh, x) }
 
 // Cosh returns the hyperbolic cosine of x.
-func Cosh[T Float](x Expr[T]) Expr[T] { return function("cosh($0)", math.Cosh, x) }
+func Cosh[T Float](x Expr[T]) Expr[T] { return function("cosh($0)", cosh, x) }
 
 // Tanh returns the hyperbolic tangent of x.
 func Tanh[T Float](x Expr[T]) Expr[T] { return function("tanh($0)", math.Tanh, x) }
@@ -107,13 +107,13 @@ func Round[T Float](x Expr[T]) Expr[T] { return function("round($0)", math.Round
 func RoundToEven[T Float](x Expr[T]) Expr[T] { return function("rint($0)", math.RoundToEven, x) }
 
 // Pow returns x to the power y.
-func Pow[T Float](x, y Expr[T]) Expr[T] { return function2("pow($0, $1)", math.Pow, x, y) }
+func Pow[T Float](x, y Expr[T]) Expr[T] { return function2("pow($0, $1)", pow, x, y) }
 
 // Hypot returns Sqrt(x² + y²), with no overflow on the way.
 func Hypot[T Float](x, y Expr[T]) Expr[T] { return function2("hypot($0, $1)", math.Hypot, x, y) }
 
 // Atan2 returns the angle of the point (x, y), from -π to π.
-func Atan2[T Float](y, x Expr[T]) Expr[T] { return function2("atan2($0, $1)", math.Atan2, y, x) }
+func Atan2[T Float](y, x Expr[T]) Expr[T] { return function2("atan2($0, $1)", atan2, y, x) }
 
 // Mod returns the remainder of x/y that has the sign of x.
 func Mod[T Float](x, y Expr[T]) Expr[T] { return function2("fmod($0, $1)", math.Mod, x, y) }
@@ -129,15 +129,7 @@ func Copysign[T Float](x, sign Expr[T]) Expr[T] {
 }
 
 // Lgamma returns Log(|Gamma(x)|).
-func Lgamma[T Float](x Expr[T]) Expr[T] {
-	return function("lgamma($0)", func(a float64) float64 {
-		if math.IsInf(a, 0) {
-			return math.Inf(1) // As in C.
-		}
-		logarithm, _ := math.Lgamma(a)
-		return logarithm
-	}, x)
-}
+func Lgamma[T Float](x Expr[T]) Expr[T] { return function("lgamma($0)", lgamma, x) }
 
 // Dim returns x - y where that is positive, NaN where either is NaN, and otherwise 0.
 func Dim[T Float](x, y Expr[T]) Expr[T] { return Where(LessEqual(x, y), Const[T](0), x.Sub(y)) }

@@ -201,6 +201,35 @@ func TestFloatsAgreeWithPackageMath(t *testing.T) {
 	})
 }
 
+// The values are those of C's library.
+func TestFunctionsHoldWherePackageMathStrays(t *testing.T) {
+	on(t, hostOnly, func(t *testing.T, s *device.Stream) {
+		needsFloat64(t, s)
+		at := array.Const[float64]
+		cases := []struct {
+			x    array.Expr[float64]
+			want float64
+		}{
+			{array.Exp(at(709.5)), 1.3549863193146328e308},
+			{array.Sinh(at(-710.3)), -1.507788755590971e308},
+			{array.Cosh(at(-710.3)), 1.507788755590971e308},
+			{array.Log(at(5e-324)), -744.4400719213812},
+			{array.Log2(at(1 + 1e-10)), 1.4426951601859516e-10},
+			{array.Log10(at(1e-310)), -310},
+			{array.Acos(at(1 - 1e-10)), 1.4142136208911564e-05},
+			{array.Atan2(at(-1e-300), at(-1e300)), -math.Pi},
+			{array.Pow(at(5e-324), at(0.25)), 1.4908919308538355e-81},
+			{array.Lgamma(at(-1e-310)), 713.8013788281542},
+		}
+		for i, c := range cases {
+			assert.InEpsilon(t, c.want, eval(t, s, c.x)[0], 4e-15, i)
+		}
+		if s.Device().Info().Kind == device.Host {
+			assert.Equal(t, []float64{3, 15, -5}, eval(t, s, array.Log10(of(t, s, []float64{1e3, 1e15, 1e-5}))))
+		}
+	})
+}
+
 // In float64 this sum rounds to halfway between two float32 values, from where a second rounding goes the wrong way.
 func TestFMARoundsOnce(t *testing.T) {
 	on(t, hostOnly, func(t *testing.T, s *device.Stream) {

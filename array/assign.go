@@ -15,7 +15,7 @@ func Assign[T device.Element](s *device.Stream, dst device.Array[T], x Expr[T]) 
 			return err
 		}
 		return evaluate[T](s, v, v.Shape[:v.Rank], f)
-	})
+	}, arrayOperand(dst), x.operand())
 }
 
 // Eval returns the elements of x in a new row-major array.
@@ -26,11 +26,11 @@ func Eval[T device.Element](s *device.Stream, x Expr[T]) (device.Array[T], error
 		if err != nil {
 			return err
 		}
-		if v, err = s.Alloc(x.typ, f.shape...); err != nil {
+		if v, err = newResult[T](s, f.shape...); err != nil {
 			return err
 		}
 		return evaluate[T](s, v, f.shape, f)
-	})
+	}, x.operand())
 	return adopt[T](v, err)
 }
 

@@ -10,8 +10,10 @@ import (
 )
 
 // call checks the stream, runs a routine, and starts the work that it has queued or puts its name before its error.
-func call(routine string, stream *device.Stream, do func(*engine.Stream) error) error {
+// The operands are for the profiler.
+func call(routine string, stream *device.Stream, do func(*engine.Stream) error, operands ...operand) error {
 	s := (*engine.Stream)(stream)
+	defer begin(s, routine, operands)()
 	err := s.Check()
 	if err == nil {
 		err = do(s)

@@ -24,11 +24,11 @@ func Filter[T device.Element](s *device.Stream, x Expr[T], keep Cond) (device.Ar
 		if err != nil {
 			return err
 		}
-		if kept, err = s.Alloc(x.typ, count); err != nil || count == 0 {
+		if kept, err = newResult[T](s, count); err != nil || count == 0 {
 			return err
 		}
 		return perform(s, replacement(kept, 0, load[int32](ranks).As[int64]().Offset(-1), &keep, x))
-	})
+	}, x.operand(), keep.bit.operand())
 	return adopt[T](kept, err)
 }
 

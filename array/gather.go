@@ -72,7 +72,7 @@ func Gather[T device.Element, I Integer](s *device.Stream, dst, src device.Array
 			return err
 		}
 		return evaluate[T](s, v, v.Dims(), f)
-	})
+	}, arrayOperand(dst), arrayOperand(src), index.operand())
 }
 
 // checkIndices waits for the indices, and refuses any that is not from 0 to n-1.

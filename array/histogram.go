@@ -24,7 +24,7 @@ func Histogram[T Ordered](s *device.Stream, counts device.Array[int64], x Expr[T
 		}
 		defer table.Buf.Close()
 		return tally(s, v, binOf(x, edges, table))
-	})
+	}, arrayOperand(counts), x.operand())
 }
 
 // BinCount sets counts[i] to the number of elements of index that equal i. Any others are not counted.
@@ -35,7 +35,7 @@ func BinCount[I Integer](s *device.Stream, counts device.Array[int64], index Exp
 			return err
 		}
 		return tally(s, v, index.As[int64]())
-	})
+	}, arrayOperand(counts), index.operand())
 }
 
 func checkCounts(s *engine.Stream, counts *engine.View, name string, x *node) error {

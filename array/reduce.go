@@ -52,7 +52,7 @@ func reduction[T Number](routine string, s *device.Stream, dst device.Array[T], 
 			return err
 		}
 		return reduce(s, v, f, marked, op)
-	})
+	}, arrayOperand(dst), x.operand())
 }
 
 // extremeIndex finds the extremes, and then the least index that holds each.
@@ -77,7 +77,7 @@ func extremeIndex[T Ordered](routine string, s *device.Stream, dst device.Array[
 			return err
 		}
 		return reduce(s, v, f, marked, minimum[int64]())
-	})
+	}, arrayOperand(dst), x.operand())
 }
 
 // checkReduction gives dst the axes of x, with those that are reduced of length 1.

@@ -45,7 +45,7 @@ func running[T Number](routine string, s *device.Stream, dst device.Array[T], x 
 			return err
 		}
 		return scan(s, v, f, marked, op, exclusive)
-	})
+	}, arrayOperand(dst), x.operand())
 }
 
 // scan reads its input twice if the axis has several slices: for their totals, and then to carry on from those.

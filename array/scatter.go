@@ -31,7 +31,7 @@ func Scatter[T device.Element, I Integer](s *device.Stream, dst device.Array[T],
 		n := replacement(v, axis, index.As[int64](), nil, x)
 		n.serial = true
 		return perform(s, n)
-	})
+	}, arrayOperand(dst), index.operand(), x.operand())
 }
 
 // checkScatter returns the shape of index, with the axes of dst and the length of x along the axis.

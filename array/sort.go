@@ -32,7 +32,7 @@ func Sort[K Key](s *device.Stream, sorted, keys device.Array[K], order Order) er
 			return err
 		}
 		return job.run[K]()
-	})
+	}, arrayOperand(sorted), arrayOperand(keys))
 }
 
 // ArgSort computes the indices that put the vector keys in order: keys[indices[0]] comes first.
@@ -43,7 +43,7 @@ func ArgSort[K Key, I int32 | int64](s *device.Stream, indices device.Array[I], 
 			return err
 		}
 		return job.withIndices[K](func(index Expr[int32]) error { return assign(s, v, index.As[I]()) })
-	})
+	}, arrayOperand(indices), arrayOperand(keys))
 }
 
 // SortPairs is [Sort], and also moves each value to where its key goes. Each output may be its own input.
@@ -67,7 +67,7 @@ func SortPairs[K Key, V device.Element](s *device.Stream, sorted device.Array[K]
 			return err
 		}
 		return s.Copy(to, from)
-	})
+	}, arrayOperand(sorted), arrayOperand(sortedValues), arrayOperand(keys), arrayOperand(values))
 }
 
 // wordBytes is the size of what can move with a key. Values of another size follow their indices afterwards.

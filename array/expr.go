@@ -108,6 +108,7 @@ type node struct {
 	view     *engine.View // Broadcast with the others. It has no buffer if only places matter.
 	table    *engine.View // All that the node may reach from the view, if that is more than the current element.
 	writes   bool
+	offers   bool // It also hands its second input to kernels/array/pack.cl.
 	serial   bool // Its elements must be taken one after another, which only a CPU can do.
 }
 

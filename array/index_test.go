@@ -65,7 +65,7 @@ func TestScatterLetsTheLastIndexWin(t *testing.T) {
 }
 
 func TestFilterKeepsTheOrder(t *testing.T) {
-	on(t, oneVariant, func(t *testing.T, s *device.Stream) {
+	on(t, allVariants, func(t *testing.T, s *device.Stream) {
 		for _, n := range []int{2, 513, 200_000} {
 			for _, floor := range []float32{-9, 0, 9} {
 				values := small[float32](n)
@@ -73,6 +73,13 @@ func TestFilterKeepsTheOrder(t *testing.T) {
 				kept := must(array.Filter(s, x, array.Greater(x, array.Const(floor))))
 				sameBits(t, slices.DeleteFunc(values, func(v float32) bool { return v <= floor }), devtest.Download(t, s, kept), n, floor)
 			}
+		}
+		// Rows that do not merge are lines of their own.
+		for _, shape := range [][]int{{700, 3}, {3, 1800}} {
+			values := small[float32](size(shape))
+			x := array.Of(devtest.NewGuarded(t, s, values, devtest.Layout{Pad: 1, Reverse: []int{0}}, shape...).Array)
+			kept := must(array.Filter(s, x, array.Greater(x, array.Const[float32](2))))
+			sameBits(t, slices.DeleteFunc(values, func(v float32) bool { return v <= 2 }), devtest.Download(t, s, kept), shape)
 		}
 	})
 	on(t, hostOnly, func(t *testing.T, s *device.Stream) {

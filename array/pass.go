@@ -14,6 +14,7 @@ const (
 	mapKernel   = "map"
 	foldKernel  = "fold"
 	scanKernel  = "scan"
+	packKernel  = "pack"
 	tallyKernel = "tally"
 )
 

@@ -125,7 +125,7 @@ func reduce[T Number](s *engine.Stream, dst engine.View, f *formula, marked axis
 	if p.slices() == 1 && !slices.Contains(p.marked[1:], true) {
 		return fold(p, p.dst(), op)
 	}
-	totals, err := p.perSlice(s, p.slices())
+	totals, err := p.perSlice(s, f.result(), p.slices())
 	if err != nil {
 		return err
 	}

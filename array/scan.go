@@ -61,7 +61,7 @@ func scan[T Number](s *engine.Stream, dst engine.View, f *formula, marked axisSe
 	defer p.close()
 	var carries engine.View
 	if p.slices() > 1 {
-		if carries, err = p.perSlice(s, p.slices()); err != nil {
+		if carries, err = p.perSlice(s, f.result(), p.slices()); err != nil {
 			return err
 		}
 		defer carries.Buf.Release()
@@ -78,16 +78,21 @@ func scan[T Number](s *engine.Stream, dst engine.View, f *formula, marked axisSe
 
 // findCarries computes the total of all that comes before each line of p.
 func findCarries[T Number](p *pass, carries engine.View, op operator[T]) error {
+	if err := foldLines(p, &carries, op); err != nil {
+		return err
+	}
+	return scanInPlace(p.s, carries, op, true)
+}
+
+// foldLines stores in dst the total of each line of a pass that runs another kernel.
+func foldLines[T Number](p *pass, dst *engine.View, op operator[T]) error {
 	totals, err := newPass(p.s, foldKernel, p.formula, p.space, op.code)
 	if err != nil {
 		return err
 	}
 	defer totals.close()
 	totals.span = p.span
-	if err := fold(totals, &carries, op); err != nil {
-		return err
-	}
-	return scanInPlace(p.s, carries, op, true)
+	return fold(totals, dst, op)
 }
 
 // scanInPlace scans v along axis 0.

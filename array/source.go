@@ -82,7 +82,14 @@ func (r *recipe) text() string {
 	result := f.result()
 	text := fmt.Sprintf("typedef %s value;\n#define OPERANDS %s\n#define PASS %s\n#define DST_STEP %s\n",
 		typeNames[result], &parameters, &arguments, r.stride("dst", len(f.views)))
-	text += fmt.Sprintf("INLINE value evaluate(axes at, long i OPERANDS) {\n%s  return v%d;\n}\n", &body, len(f.steps)-1)
+	const evaluate = "INLINE value evaluate(axes at, long i OPERANDS)"
+	function := fmt.Sprintf(" {\n%s  return v%d;\n}\n", &body, len(f.steps)-1)
+	if last := f.last(); last.offers {
+		text += "typedef " + typeNames[last.in[1].typ] + " element;\n"
+		text += "INLINE value offer(axes at, long i, element *offered OPERANDS)" + function
+		function = " { element unused; return offer(at, i, &unused PASS); }\n"
+	}
+	text += evaluate + function
 	if r.combine != "" {
 		text += "INLINE value combine(value a, value b) { return " + expand(r.combine, result, "$0", "a", "$1", "b") + "; }\n"
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/kernels"
 )
 
 // space is the elements that a formula is evaluated at, on as few axes as all its views allow.
@@ -21,7 +22,9 @@ const shortLine = 8
 
 // newSpace broadcasts the views to a shape, puts its axes in order from the fastest, and merges those that step as
 // one. Then it moves the longest marked axis to the front, or with none marked a long axis in place of a very short one.
+// A formula that offers elements keeps to row-major order.
 func newSpace(shape []int, marked axisSet, f *formula, dst engine.View) *space {
+	free := !f.last().offers
 	sp := &space{views: append(slices.Clip(f.views), dst)}
 	var strides, cost [engine.MaxRank]int
 	for i := range sp.views {
@@ -41,12 +44,14 @@ func newSpace(shape []int, marked axisSet, f *formula, dst engine.View) *space {
 			order = append(order, axis)
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(cost[a], cost[b]) })
+	if free {
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(cost[a], cost[b]) })
+	}
 	order = sp.merge(order, shape, marked)
 
 	longest := -1
 	for axis := range order {
-		if sp.marked[axis] && (longest < 0 || sp.shape[axis] > sp.shape[longest]) {
+		if sp.marked[axis] && (longest < 0 || free && sp.shape[axis] > sp.shape[longest]) {
 			longest = axis
 		}
 	}
@@ -119,7 +124,7 @@ func (sp *space) turns() bool {
 
 // perSlice returns scratch memory with an element for each line, when axis 0 has this many slices.
 // It lies in memory in the same order as the input.
-func (sp *space) perSlice(s *engine.Stream, count int) (engine.View, error) {
+func (sp *space) perSlice(s *engine.Stream, t kernels.Type, count int) (engine.View, error) {
 	v := engine.View{Rank: sp.rank, Shape: sp.shape}
 	v.Shape[0] = count
 	size := 1
@@ -132,6 +137,6 @@ func (sp *space) perSlice(s *engine.Stream, count int) (engine.View, error) {
 		size *= v.Shape[axis]
 	}
 	var err error
-	v.Buf, err = s.Scratch(sp.dst().Buf.Type, size)
+	v.Buf, err = s.Scratch(t, size)
 	return v, err
 }

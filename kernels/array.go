@@ -13,7 +13,7 @@ var Array = suite("array", func(t Type, p Params) int {
 	return max(p["ITEMS"]*(p["RUN"]+2)*t.Size(), 4*p["BINS"])
 })
 
-// ArrayProgram returns the program with one kernel of [Array]: map, fold, scan or tally. The formula is the generated
+// ArrayProgram returns the program with one kernel of [Array]: map, fold, scan, pack or tally. The formula is the generated
 // text that array/lines.cl asks for, and options are the macros that the kernel's source lists as such.
 func ArrayProgram(kernel, variant string, p, options Params, double bool, formula string) Program {
 	macros, t := p.macros(), Float32
@@ -22,7 +22,7 @@ func ArrayProgram(kernel, variant string, p, options Params, double bool, formul
 		t = Float64
 	}
 	source := Source(t, macros, "array/operations.cl", "array/lines.cl") + "#line 1 \"formula\"\n" + formula
-	if variant != OneItem && (kernel == "fold" || kernel == "scan") {
+	if variant != OneItem && kernel != "map" && kernel != "tally" {
 		source += File("array/prefix.cl")
 	}
 	return Program{Name: "array/" + variant, Source: source + File("array/"+kernel+".cl")}

@@ -66,7 +66,10 @@ func checkEdges[T Ordered](edges []T, bins int) error {
 func binOf[T Ordered](x Expr[T], edges []T, table engine.View) Expr[int64] {
 	bins := len(edges) - 1
 	low, high := float32(edges[0]), float32(edges[bins])
-	guess := Clamp(x.As[float32]().Offset(-low).Scale(float32(bins) / (high - low)).As[int32](), 0, int32(bins-1))
+	place := x.As[float32]().Offset(-low).Scale(float32(bins) / (high - low))
+	place = Where(Less(Const[float32](0), place), place, Const[float32](0)) // NaN too.
+	last := Const(float32(min(bins-1, 1<<24)))                              // Which is exact.
+	guess := unary("(int)$0", func(a float32) int32 { return int32(a) }, Where(Less(place, last), place, last))
 	bin := operation[int64]("bin_"+typeNames[x.typ]+"($@, $0, $1, $2)", func(f *frame) {
 		out, guesses := elements[int64](f.out), elements[int32](f.in[2])
 		for i, v := range elements[T](f.in[0]) {

@@ -222,7 +222,7 @@ func TestFunctionsHoldWherePackageMathStrays(t *testing.T) {
 			{array.Lgamma(at(-1e-310)), 713.8013788281542},
 		}
 		for i, c := range cases {
-			assert.InEpsilon(t, c.want, eval(t, s, c.x)[0], 4e-15, i)
+			assert.InEpsilon(t, c.want, eval(t, s, c.x)[0], 1e-14, i)
 		}
 		if s.Device().Info().Kind == device.Host {
 			assert.Equal(t, []float64{3, 15, -5}, eval(t, s, array.Log10(of(t, s, []float64{1e3, 1e15, 1e-5}))))

@@ -128,6 +128,9 @@ func (p *pass) cut(kernel string) {
 		if count < 4 { // Too few to repay a further launch.
 			count = 1
 		}
+		if kernel == scanKernel && p.onCPU() && rows >= p.s.Device().ComputeUnits { // Slices would be read twice.
+			count = 1
+		}
 		longest := params["terms"] * stride
 		if width > 1 && kernel == foldKernel {
 			longest = params["terms"]

@@ -47,6 +47,7 @@ func (r *recipe) key(row int) string {
 func (r *recipe) program(choice *kernels.Choice) kernels.Program {
 	steps := r.formula.steps
 	options := kernels.Params{"AXES": r.axes, "ACROSS": int(bitOf(r.across)), "HEAVY": int(bitOf(len(steps) > heavySteps))}
+	options["SCATTERS"] = int(bitOf(r.formula.last().writes))
 	double := slices.ContainsFunc(steps, func(st step) bool { return st.typ.IsDouble() })
 	return kernels.ArrayProgram(r.kernel, choice.Variant, choice.Params, options, double, r.text())
 }

@@ -12,6 +12,7 @@ import (
 
 // Histogram sets counts[i] to the number of elements with edges[i] <= x < edges[i+1]. The last bin takes its upper edge
 // too. Elements outside the edges, and NaN, are not counted. The edges must not descend, and are one more than the counts.
+// They are uploaded, which may wait for earlier work.
 func Histogram[T Ordered](s *device.Stream, counts device.Array[int64], x Expr[T], edges []T) error {
 	return call("Histogram", s, func(s *engine.Stream) error {
 		v := viewOf(counts)

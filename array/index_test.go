@@ -66,6 +66,9 @@ func TestScatterLetsTheLastIndexWin(t *testing.T) {
 
 func TestFilterKeepsTheOrder(t *testing.T) {
 	on(t, allVariants, func(t *testing.T, s *device.Stream) {
+		if s.Device().Info().Kind == device.CPU && !*everywhere {
+			t.Skip("needs -everywhere, and package bench checks this variant")
+		}
 		for _, n := range []int{2, 513, 200_000} {
 			for _, floor := range []float32{-9, 0, 9} {
 				values := small[float32](n)

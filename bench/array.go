@@ -30,7 +30,7 @@ var arrayKit = kit{
 	},
 	checks: []string{
 		"sfused/67x2049/views", "sreduce/3x140001", "sreduce/2100x67/columns", "scumsum/3x140001", "scumsum/2100x67/columns",
-		"sgather/4099", "sscatter/4099", "sfilter/4099", "shistogram/140001", "isort/140001", "sargsort/7681",
+		"sgather/4099", "sscatter/4099", "sfilter/140001", "shistogram/140001", "isort/140001", "sargsort/7681",
 	},
 	timed: func(t kernels.Target) (usual, more []string) {
 		n := scaleOf(t).vectorBytes / kernels.Float32.Size()

@@ -55,13 +55,12 @@ __kernel GROUP(ITEMS) void scan(LINES, __global value *dst, LAYOUT(dst), value i
       totals[k] = identity;
     }
     for (int i = 0; i < l.length; i++, l.at.s0++) {
-      value results[RUN];
-      for (long k = 0; k < l.width; k++) {
+      // No step touches the elements of another, even in place, which the compiler cannot see.
+      _Pragma("clang loop vectorize(assume_safety)") for (long k = 0; k < l.width; k++) {
         const value next = combine(totals[k], evaluate(l.at, k PASS));
-        results[k] = combine(before[k], exclusive ? totals[k] : next);
+        dst[PLACE(dst, l.at) + k * DST_STEP] = combine(before[k], exclusive ? totals[k] : next);
         totals[k] = next;
       }
-      for (long k = 0; k < l.width; k++) dst[PLACE(dst, l.at) + k * DST_STEP] = results[k];
     }
 #else
     const value before = carries ? carries[PLACE(carries, l.slice)] : identity;

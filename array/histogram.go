@@ -12,6 +12,7 @@ import (
 
 // Histogram sets counts[i] to the number of elements with edges[i] <= x < edges[i+1]. The last bin takes its upper edge
 // too. Elements outside the edges, and NaN, are not counted. The edges must not descend, and are one more than the counts.
+// They are uploaded, which may wait for earlier work.
 func Histogram[T Ordered](s *device.Stream, counts device.Array[int64], x Expr[T], edges []T) error {
 	return call("Histogram", s, func(s *engine.Stream) error {
 		v := viewOf(counts)
@@ -24,7 +25,7 @@ func Histogram[T Ordered](s *device.Stream, counts device.Array[int64], x Expr[T
 		}
 		defer table.Buf.Close()
 		return tally(s, v, binOf(x, edges, table))
-	})
+	}, arrayOperand(counts), x.operand())
 }
 
 // BinCount sets counts[i] to the number of elements of index that equal i. Any others are not counted.
@@ -35,7 +36,7 @@ func BinCount[I Integer](s *device.Stream, counts device.Array[int64], index Exp
 			return err
 		}
 		return tally(s, v, index.As[int64]())
-	})
+	}, arrayOperand(counts), index.operand())
 }
 
 func checkCounts(s *engine.Stream, counts *engine.View, name string, x *node) error {
@@ -66,7 +67,10 @@ func checkEdges[T Ordered](edges []T, bins int) error {
 func binOf[T Ordered](x Expr[T], edges []T, table engine.View) Expr[int64] {
 	bins := len(edges) - 1
 	low, high := float32(edges[0]), float32(edges[bins])
-	guess := Clamp(x.As[float32]().Offset(-low).Scale(float32(bins) / (high - low)).As[int32](), 0, int32(bins-1))
+	place := x.As[float32]().Offset(-low).Scale(float32(bins) / (high - low))
+	place = Where(Less(Const[float32](0), place), place, Const[float32](0)) // NaN too.
+	last := Const(float32(min(bins-1, 1<<24)))                              // Which is exact.
+	guess := unary("(int)$0", func(a float32) int32 { return int32(a) }, Where(Less(place, last), place, last))
 	bin := operation[int64]("bin_"+typeNames[x.typ]+"($@, $0, $1, $2)", func(f *frame) {
 		out, guesses := elements[int64](f.out), elements[int32](f.in[2])
 		for i, v := range elements[T](f.in[0]) {

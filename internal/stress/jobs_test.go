@@ -35,9 +35,9 @@ func (r *run) do(call func() error) {
 	}
 }
 
-func (r *run) own[C io.Closer](make func() (C, error)) (c C) {
+func (r *run) own[C io.Closer](create func() (C, error)) (c C) {
 	r.do(func() (err error) {
-		if c, err = make(); err == nil {
+		if c, err = create(); err == nil {
 			r.owned = append(r.owned, c)
 		}
 		return err

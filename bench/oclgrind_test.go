@@ -26,7 +26,7 @@ var simulatedCases = strings.Fields(`
 	sfft/60/batch=3 sfft/64/batch=3/variant=registers sdct/45/type=4 cconv/32x32/batch=2/circular/variant=registers
 	sgetrf/53x51 sgetrf/1100x3 sgesv/9x2/batch=3/views spotrf/67 sgeqrf/37x19 sgeqrf/1100x3 ssyev/9 sgesvd/9x7 slange/23x29
 	sfused/7x149/views sreduce/3x2100 sreduce/67x9/columns scumsum/2x2100 sscatter/131 sfilter/131 shistogram/1031 sargsort/4099
-	randint/1031/views poisson/131 snormal/1031 scsrmv/1031/powerlaw/views scsrmm/131x5/powerlaw scg/5
+	randint/1031/views poisson/131 snormal/1031 scsrmv/2111/powerlaw/views scsrmm/131x5/powerlaw scg/5
 	img-gaussian/19x41x4x7 img-convolve/19x41x3x3 img-median/9x41x1x3 img-resize/19x41x3x9x23/cubic img-warp/19x41x1
 	img-median/7x11x1x5 img-gaussian/19x41x1x7 img-gray/9x41x3 img-threshold/9x41x1 img-histogram/9x41x3 img-integral/9x41x3
 `)
@@ -95,7 +95,7 @@ func simulate(t *testing.T, wide bool) {
 // portableKernels returns the kernels that any GPU may run, by file.
 func portableKernels(t *testing.T) map[string][]string {
 	declaration := regexp.MustCompile(`(?m)^__kernel (?:GROUP\(.*?\) )?void (\w+)`)
-	others := regexp.MustCompile(`_cpu|lanes|touch|_mma|_split|_residue|gemm_half|_chained`) // For CPUs, or for NVIDIA's GPUs.
+	others := regexp.MustCompile(`_cpu|lanes|touch|integral|_mma|_split|_residue|gemm_half|_chained`) // For CPUs, or for NVIDIA's GPUs.
 	folder, found := os.DirFS("../kernels"), map[string][]string{}
 	files, err := fs.Glob(folder, "*/*.cl")
 	require.NoError(t, err)

@@ -75,7 +75,7 @@ func detour(work func(*Job, *device.Stream) error) bool {
 	return err == nil && r.attempt(func(j *Job) error { return work(j, j.Stream()) })
 }
 
-// originals holds memory for inputs that may have to be put back. Fresh memory would add a twentieth to the time of a small QR.
+// originals holds memory for inputs that may have to be put back.
 var originals = sync.Pool{New: func() any { return new([]float64) }}
 
 // tried runs a call of gonum's, which reports whether its blocks were sound. If not, the inputs are put back.
@@ -105,7 +105,7 @@ func normOf(m Matrix[float64]) (norm float64) {
 		row := m.Data[i*m.Stride:][:m.Cols]
 		squares += floats.Dot(row, row)
 	}
-	if squares > 0x1p-900 && squares <= math.MaxFloat64 { // Else it needs scaling, which takes several times as long.
+	if squares > 0x1p-900 && squares <= math.MaxFloat64 { // Else it needs the slower, scaled sum.
 		return math.Sqrt(squares)
 	}
 	for i := 0; i < m.Rows && m.Cols > 0; i++ {

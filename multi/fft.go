@@ -78,11 +78,12 @@ func (t transforms[T]) part(from, count int) transforms[T] {
 
 func (t transforms[T]) Time(d *device.Device) (start, all float64) {
 	const picosPerMicro = 1e6
-	dev, target := engineOf(d), engineOf(d).Target
-	rows, _ := dev.Choices(kernel.Offload, kernels.Complex128)
-	if dev.IsHost() { // Every row has the host's speed.
-		target.Kind = kernels.CPU
-		rows, _ = kernel.Offload.Choices(target, kernels.Complex128, nil, "")
+	dev := engineOf(d)
+	var rows []kernels.Choice
+	if dev.IsHost() {
+		rows = dropin.HostRates(dev, kernel.Offload, kernels.Complex128, "")
+	} else {
+		rows, _ = dev.Choices(kernel.Offload, kernels.Complex128)
 	}
 	i := slices.IndexFunc(rows, func(row kernels.Choice) bool { return row.Covers(kernels.Shape{M: 1, N: t.size, K: 1, Batch: 1}) })
 	if i < 0 {
@@ -109,13 +110,14 @@ func (t transforms[T]) Do(d *device.Device) (left []dropin.Work, err error) {
 	const usualBytes, copies = 16 << 20, 8
 	signalBytes := t.size * kernels.TypeOf[T]().Size()
 	count := max(usualBytes/signalBytes, 1)
-	for count > 1 && !route.Fits(slices.Repeat([]int{count * signalBytes}, copies)...) {
+	fits := func() bool { return route.Fits(slices.Repeat([]int{count * signalBytes}, copies)...) }
+	for count > 1 && !fits() {
 		count /= 2
 	}
 	piece := func(i int) transforms[T] { return t.part(i*count, min(count, t.Units()-i*count)) }
 	done := make([]bool, engine.CeilDiv(t.Units(), count))
 	lanes := 1
-	if route.Fits(slices.Repeat([]int{count * signalBytes}, copies)...) {
+	if fits() {
 		lanes = 2
 	}
 	err = dropin.InLanes(lanes, len(done), func(i int) error {

@@ -27,6 +27,20 @@ func RouteOf(d *device.Device, t kernels.Type) *Route {
 	return r
 }
 
+// HostRates returns rows of an offload family from which to read the speed of the host device d. It has none of its own, and every
+// row of a CPU runtime holds that speed.
+func HostRates(d *engine.Device, f *kernels.Family, t kernels.Type, routine string) []kernels.Choice {
+	type key struct {
+		family  *kernels.Family
+		typ     kernels.Type
+		routine string
+	}
+	rows, _ := engine.Memo(d, key{f, t, routine}, func() ([]kernels.Choice, error) {
+		return f.Choices(kernels.Target{Kind: kernels.CPU}, t, nil, routine)
+	})
+	return rows
+}
+
 // Product returns c = alpha·a·b + beta·c, for valid operands. Its units are the rows of c, or the columns if there are more of those.
 func Product[T kernels.Scalar](alpha T, a, b Matrix[T], beta T, c Matrix[T]) Work {
 	p := product[T]{alpha: alpha, beta: beta, a: a, b: b, c: c}
@@ -60,13 +74,12 @@ func (p sharedProduct[T]) Time(d *device.Device) (start, all float64) {
 	}
 	r := RouteOf(d, t)
 	if r.dev.IsHost() {
-		// Every row of the table has gonum's speed, and it uses one core for a complex product.
-		rows, _ := kernels.Offload.Choices(kernels.Target{Kind: kernels.CPU}, t, nil, kernels.OffloadGemm)
+		// gonum uses one core for a complex product.
 		cores := r.cores
 		if t.IsComplex() {
 			cores = 1
 		}
-		return 0, flops / float64(rows[0].Params["HOST_MFLOPS"]*cores)
+		return 0, flops / float64(HostRates(r.dev, kernels.Offload, t, kernels.OffloadGemm)[0].Params["HOST_MFLOPS"]*cores)
 	}
 	rate := r.ratesFor(s)
 	if rate == nil {

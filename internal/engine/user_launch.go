@@ -109,7 +109,7 @@ func (k *userKernel) check(s *Stream, args []UserArg) error {
 	local := float64(k.LocalMemory)
 	for i, p := range k.Parameters {
 		arg := &args[i]
-		err := arg.suits(p, k.Sizes[p.Type])
+		err := arg.suits(p, k.types[i], k.Sizes[p.Type])
 		if err == nil && arg.Space == cl.Global {
 			if err := s.Check(Operand{p.Name, &arg.View}); err != nil {
 				return err
@@ -172,6 +172,24 @@ func (k *userKernel) checkAliases(args []UserArg, i int) error {
 // builtIn matches the types of OpenCL C that can be checked: a scalar, with the length of a vector of it.
 var builtIn = regexp.MustCompile(`^(u|unsigned )?(char|short|int|long|half|float|double)(2|3|4|8|16)?$`)
 
+// cType is the built-in type that a parameter has or points to. It is zero for any other type.
+type cType struct {
+	scalar string
+	lanes  int
+}
+
+func cTypeOf(p cl.Parameter) cType {
+	parts := builtIn.FindStringSubmatch(strings.TrimSuffix(p.Type, "*"))
+	if parts == nil {
+		return cType{}
+	}
+	t := cType{parts[1][:min(len(parts[1]), 1)] + parts[2], 1}
+	_, _ = fmt.Sscan(parts[3], &t.lanes) // A scalar has no number.
+	return t
+}
+
+var argKinds = map[cl.Space]string{cl.Global: "an array", cl.Local: "local memory", cl.Private: "a value"}
+
 func isOpaque(name string) bool { return name == "sampler_t" || name == "queue_t" }
 
 // cTypes are the names of the types that can stand for each element type, or for its parts.
@@ -184,7 +202,7 @@ var cTypes = map[kernels.Type][]string{
 
 // suits returns an error unless a can be passed for p. Of a type that the source defines, only the size of a value is
 // checked, unless that is 0.
-func (a *UserArg) suits(p cl.Parameter, size int) error {
+func (a *UserArg) suits(p cl.Parameter, t cType, size int) error {
 	name, pointer := strings.CutSuffix(p.Type, "*")
 	wanted := p.Space
 	switch {
@@ -193,36 +211,31 @@ func (a *UserArg) suits(p cl.Parameter, size int) error {
 	case wanted != cl.Private && !pointer || isOpaque(name):
 		return fmt.Errorf("a parameter of type %s cannot be passed", p.Type)
 	}
-	kinds := map[cl.Space]string{cl.Global: "an array", cl.Local: "local memory", cl.Private: "a value"}
 	switch {
 	case a.Space == 0:
 		return errors.New("the argument is nil")
 	case a.Space != wanted:
-		return fmt.Errorf("it is %s, and the kernel takes %s (%s)", kinds[a.Space], kinds[wanted], p.Type)
+		return fmt.Errorf("it is %s, and the kernel takes %s (%s)", argKinds[a.Space], argKinds[wanted], p.Type)
 	case a.Space == cl.Local && a.Len < 1:
 		return fmt.Errorf("%d is no length for local memory", a.Len)
 	case a.Space == cl.Private && (a.Len < 1 || a.Len*a.Type.Size() > cl.MaxArgBytes):
 		return fmt.Errorf("a value must have from 1 to %d bytes", cl.MaxArgBytes)
 	case a.Space == cl.Private && size != 0 && a.Len*a.Type.Size() != size:
 		return fmt.Errorf("it has %d bytes, and the kernel takes %s, which has %d", a.Len*a.Type.Size(), p.Type, size)
-	}
-	parts := builtIn.FindStringSubmatch(name)
-	if parts == nil {
+	case t == cType{}:
 		return nil
 	}
-	scalar, lanes := parts[1][:min(len(parts[1]), 1)]+parts[2], 1
-	_, _ = fmt.Sscan(parts[3], &lanes) // A scalar has no number.
 	given := a.Len
 	if a.Type.IsComplex() {
 		given *= 2
 	}
 	switch {
-	case !slices.Contains(cTypes[a.Type], scalar):
+	case !slices.Contains(cTypes[a.Type], t.scalar):
 		return fmt.Errorf("it is %v, and the kernel takes %s", a.Type, p.Type)
-	case a.Space == cl.Private && given != lanes:
+	case a.Space == cl.Private && given != t.lanes:
 		return fmt.Errorf("it has %d numbers, and the kernel takes %s", given, p.Type)
 	}
-	if lanes == 3 && a.Space == cl.Private { // A vector of three has the size of one of four.
+	if t.lanes == 3 && a.Space == cl.Private { // A vector of three has the size of one of four.
 		a.Value.size += a.Type.Size()
 	}
 	return nil

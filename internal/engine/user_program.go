@@ -33,6 +33,7 @@ type userObjects struct {
 type userKernel struct {
 	*Kernel
 	signature
+	types []cType // Of the parameters.
 }
 
 // signature is what a driver tells of a kernel. Some of it is lost in a binary, so the cache keeps it too.
@@ -136,6 +137,9 @@ func (d *Device) addKernels(o *userObjects, names []string, describe func(*Kerne
 		o.kernels[name] = &userKernel{Kernel: k}
 		if o.kernels[name].signature, err = describe(k); err != nil {
 			return fmt.Errorf("kernel %s: %w", name, err)
+		}
+		for _, p := range o.kernels[name].Parameters {
+			o.kernels[name].types = append(o.kernels[name].types, cTypeOf(p))
 		}
 	}
 	return nil

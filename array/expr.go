@@ -41,7 +41,7 @@ func viewOf[T device.Element](a device.Array[T]) engine.View { return engine.Arr
 
 func load[T device.Element](v engine.View) Expr[T] {
 	x := operation[T]("*$@", func(f *frame) {
-		copyStrided(elements[T](f.out), 0, 1, elements[T](f.memory), f.at, f.step, f.len)
+		copyStrided(engine.Elements[T](f.out), 0, 1, engine.Elements[T](f.memory), f.at, f.step, f.len)
 	})
 	x.view, x.err = &v, v.Err()
 	return x.conjIf(v.Conj)
@@ -50,7 +50,7 @@ func load[T device.Element](v engine.View) Expr[T] {
 // Const returns v, which broadcasts to any shape. It is an argument of the kernel, so another value compiles nothing.
 func Const[T device.Element](v T) Expr[T] {
 	x := operation[T]("$C", func(f *frame) {
-		out := elements[T](f.out)
+		out := engine.Elements[T](f.out)
 		for i := range out {
 			out[i] = v
 		}
@@ -73,7 +73,7 @@ func Index(axis int, shape ...int) Expr[int64] {
 // position returns each element's place, in row-major order, among those that differ from it only on some axes.
 func position(shape []int, along axisSet) Expr[int64] {
 	x := operation[int64]("$#", func(f *frame) {
-		out := elements[int64](f.out)
+		out := engine.Elements[int64](f.out)
 		for i := range out {
 			out[i] = int64(f.at + i*f.step)
 		}
@@ -129,8 +129,8 @@ func failed[T device.Element](err error) Expr[T] { return Expr[T]{node: &node{er
 
 func unary[R, A device.Element](code string, apply func(A) R, a Expr[A]) Expr[R] {
 	return operation[R](code, func(f *frame) {
-		out := elements[R](f.out)
-		for i, v := range elements[A](f.in[0]) {
+		out := engine.Elements[R](f.out)
+		for i, v := range engine.Elements[A](f.in[0]) {
 			out[i] = apply(v)
 		}
 	}, a.node)
@@ -138,8 +138,8 @@ func unary[R, A device.Element](code string, apply func(A) R, a Expr[A]) Expr[R]
 
 func binary[R, A, B device.Element](code string, apply func(A, B) R, a Expr[A], b Expr[B]) Expr[R] {
 	return operation[R](code, func(f *frame) {
-		out, second := elements[R](f.out), elements[B](f.in[1])
-		for i, v := range elements[A](f.in[0]) {
+		out, second := engine.Elements[R](f.out), engine.Elements[B](f.in[1])
+		for i, v := range engine.Elements[A](f.in[0]) {
 			out[i] = apply(v, second[i])
 		}
 	}, a.node, b.node)
@@ -147,8 +147,8 @@ func binary[R, A, B device.Element](code string, apply func(A, B) R, a Expr[A], 
 
 func ternary[T, A device.Element](code string, apply func(A, T, T) T, a Expr[A], b, c Expr[T]) Expr[T] {
 	return operation[T](code, func(f *frame) {
-		out, second, third := elements[T](f.out), elements[T](f.in[1]), elements[T](f.in[2])
-		for i, v := range elements[A](f.in[0]) {
+		out, second, third := engine.Elements[T](f.out), engine.Elements[T](f.in[1]), engine.Elements[T](f.in[2])
+		for i, v := range engine.Elements[A](f.in[0]) {
 			out[i] = apply(v, second[i], third[i])
 		}
 	}, a.node, b.node, c.node)

@@ -48,7 +48,7 @@ func filter[T device.Element](s *engine.Stream, x Expr[T], keep Cond) (kept engi
 	var offered []T // On the host, the elements of the current line.
 	root := operation[int64]("(*offered = $1, $0)", func(f *frame) {
 		copy(f.out, f.in[0])
-		offered = elements[T](f.in[1])
+		offered = engine.Elements[T](f.in[1])
 	}, keep.As[int64]().node, x.node)
 	root.offers = true
 	f, err := parse(root.node)

@@ -22,8 +22,8 @@ func Take[T device.Element, I Integer](table device.Array[T], axis int, index Ex
 
 func take[T device.Element](table engine.View, axis int, index Expr[int64], outside T) Expr[T] {
 	x := operation[T]("$0 ? $@[$1] : $2", func(f *frame) {
-		out, memory, jumps := elements[T](f.out), elements[T](f.memory), elements[int64](f.in[1])
-		fill := elements[T](f.in[2])
+		out, memory, jumps := engine.Elements[T](f.out), engine.Elements[T](f.memory), engine.Elements[int64](f.in[1])
+		fill := engine.Elements[T](f.in[2])
 		for i, inside := range f.in[0] {
 			if out[i] = fill[i]; inside != 0 {
 				out[i] = memory[f.at+i*f.step+int(jumps[i])]

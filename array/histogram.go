@@ -72,8 +72,8 @@ func binOf[T Ordered](x Expr[T], edges []T, table engine.View) Expr[int64] {
 	last := Const(float32(min(bins-1, 1<<24)))                              // Which is exact.
 	guess := unary("(int)$0", func(a float32) int32 { return int32(a) }, Where(Less(place, last), place, last))
 	bin := operation[int64]("bin_"+typeNames[x.typ]+"($@, $0, $1, $2)", func(f *frame) {
-		out, guesses := elements[int64](f.out), elements[int32](f.in[2])
-		for i, v := range elements[T](f.in[0]) {
+		out, guesses := engine.Elements[int64](f.out), engine.Elements[int32](f.in[2])
+		for i, v := range engine.Elements[T](f.in[0]) {
 			switch g := guesses[i]; {
 			case edges[g] <= v && v < edges[g+1]:
 				out[i] = int64(g)

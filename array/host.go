@@ -1,18 +1,12 @@
 package array
 
 import (
-	"unsafe"
-
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
 )
 
 // hostBlock is the length of a line on the host, which evaluates one operation at a time over a whole line.
 const hostBlock = 512
-
-func elements[T device.Element](data []byte) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(T(0))))
-}
 
 func copyStrided[T device.Element](dst []T, to, toStep int, src []T, from, fromStep, n int) {
 	if toStep == 1 && fromStep == 1 {
@@ -72,7 +66,7 @@ func (p *pass) eachLine[T device.Element](use func(l *line, values []T)) error {
 				}
 				steps[i].host(&frames[i])
 			}
-			use(&l, elements[T](frames[len(frames)-1].out))
+			use(&l, engine.Elements[T](frames[len(frames)-1].out))
 			for axis := 1; axis < p.rank; axis++ {
 				if l.at[axis]++; l.at[axis] < p.shape[axis] {
 					break

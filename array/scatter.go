@@ -93,7 +93,7 @@ func replacement[T device.Element](dst engine.View, axis int, index Expr[int64],
 // store returns a node that updates dst. A kernel may evaluate an element twice, so a second update must change nothing.
 func store[T device.Element](dst engine.View, axis int, index Expr[int64], wanted *Cond, x Expr[T], code string, update func(old, v T) T) *node {
 	n := operation[uint8]("$0 && ("+code+", 1)", func(f *frame) {
-		memory, jumps, values := elements[T](f.memory), elements[int64](f.in[1]), elements[T](f.in[2])
+		memory, jumps, values := engine.Elements[T](f.memory), engine.Elements[int64](f.in[1]), engine.Elements[T](f.in[2])
 		for i, inside := range f.in[0] {
 			if inside != 0 {
 				place := &memory[f.at+i*f.step+int(jumps[i])]

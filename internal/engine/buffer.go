@@ -206,7 +206,7 @@ func (d *Device) MemoryUse() (live, idle int64) {
 // HostData returns all the elements of a buffer on the host device.
 func HostData[T kernels.Element](b *Buffer) ([]T, error) {
 	data, err := b.hostBytes()
-	return elements[T](data), err
+	return Elements[T](data), err
 }
 
 func (b *Buffer) hostBytes() ([]byte, error) {
@@ -220,7 +220,8 @@ func Bytes[T kernels.Element](data []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*int(unsafe.Sizeof(T(0))))
 }
 
-func elements[T kernels.Element](data []byte) []T {
+// Elements is the inverse of [Bytes].
+func Elements[T kernels.Element](data []byte) []T {
 	if len(data) == 0 {
 		return nil
 	}

@@ -182,7 +182,7 @@ func copyOnHost(dst, src *Buffer, w *walk) error {
 
 func copyElements[T kernels.Element](dstBytes, srcBytes []byte, w *walk, conj func(T) T) {
 	const area = 1024
-	dst, src, width := elements[T](dstBytes), elements[T](srcBytes), w.tileWidth(area)
+	dst, src, width := Elements[T](dstBytes), Elements[T](srcBytes), w.tileWidth(area)
 	var visit func(axis, to, from int)
 	visit = func(axis, to, from int) {
 		if axis > 1 {

@@ -89,7 +89,7 @@ func Lend[T kernels.Element](s *Stream, b *Buffer, write bool, use func([]T) err
 		return classify(err)
 	}
 	defer func() { err = errors.Join(err, classify(l.handBack())) }() // Even after a panic, both sides must agree.
-	return use(elements[T](l.data))
+	return use(Elements[T](l.data))
 }
 
 func (s *Stream) borrow(b *Buffer, write bool) (*loan, error) {

@@ -2,6 +2,8 @@ package array_test
 
 import (
 	"cmp"
+	"fmt"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -81,4 +83,19 @@ func TestFloat64InsideAnExpressionNeedsADeviceThatHasIt(t *testing.T) {
 	s := devtest.OpenCL(t, devtest.Pose(func(target *kernels.Target) { target.Float64 = false })).Stream()
 	a := zeros[float32](t, s, 1)
 	require.ErrorIs(t, array.Assign(s, a, array.Of(a).As[float64]().As[float32]()), device.ErrNoFloat64)
+}
+
+// A pass chooses its row at every call, so a user's row that failed would be built and reported each time.
+func TestTheTuningFileHasNoSayInExpressions(t *testing.T) {
+	target := devtest.Engine(devtest.OpenCL(t)).Target
+	row := `{"variant": "cpu", "params": {"BINS": 1000000000, "EACH": -1}}`
+	file := fmt.Appendf(nil, `{"version": 1, "devices": [{"name": %q, "tables": {"array": [%s]}}]}`, target.Name, row)
+	require.NoError(t, os.WriteFile(devtest.OwnTuning(t), file, 0o600))
+	log := devtest.Log(t)
+	s := devtest.OpenCL(t).Stream()
+	x := devtest.Upload(t, s, []float32{1, 2})
+	for range 3 {
+		sameBits(t, []float32{3, 6}, eval(t, s, axpy(2, x, x)))
+	}
+	require.Regexp(t, `^.*tuning file.*"array.*\n$`, log.String())
 }

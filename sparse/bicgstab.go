@@ -24,6 +24,7 @@ func stabilisedGradients[T Scalar](w *solver[T]) func(float64) bool {
 	return func(start float64) bool {
 		w.combine(1, w.r, 0, shadow)
 		w.combine(1, w.r, 0, p)
+		w.gain = 1
 		// The first step divides by shadowᴴ·v. Where r makes that vanish, as at a saddle point, the shadow leans towards v.
 		w.apply(preconditionP(p), v)
 		rho, dot, length := complex(start*start, 0), scalars.Wide(w.dot(v, w.r)), w.norm(v)
@@ -32,6 +33,7 @@ func stabilisedGradients[T Scalar](w *solver[T]) func(float64) bool {
 			w.combine(scalars.From[T](lean), v, 1, shadow)
 			rho += lean * dot
 		}
+		w.gain = powerNear[T](length / start) // tᴴ·t would otherwise square the scale of A.
 		for rho := scalars.From[T](rho); ; {
 			y := preconditionP(p)
 			w.apply(y, v)

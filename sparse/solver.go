@@ -61,6 +61,7 @@ type solver[T Scalar] struct {
 	numbers  device.Array[T] // What an iteration's reductions leave.
 	bNorm    float64
 	scale    float64
+	gain     float64 // What products with A are divided by, for the same reason as r is by scale.
 	goal     float64 // The norm of r that ends a run.
 	stop     error   // Why no further run may start.
 	roundoff float64
@@ -87,7 +88,7 @@ func solve[T Scalar](s *device.Stream, routine string, a *CSR[T], b, x device.Ar
 		tolerance = 1e-8
 	}
 	settings.Tolerance, settings.MaxIterations = cmp.Or(settings.Tolerance, tolerance), cmp.Or(settings.MaxIterations, 10*a.rows)
-	w := &solver[T]{Settings: settings, s: s, a: a, b: b, x: x, roundoff: typ.Roundoff()}
+	w := &solver[T]{Settings: settings, s: s, a: a, b: b, x: x, gain: 1, roundoff: typ.Roundoff()}
 	defer func() {
 		for _, v := range w.owned {
 			_ = v.Close() // It never fails.
@@ -130,13 +131,8 @@ func (w *solver[T]) iterate(m method[T]) error {
 		return errors.New("a and x: the residual of the first guess is not finite")
 	}
 	for w.err == nil && w.Residual > w.Tolerance && w.stop == nil {
-		// The limit keeps both the scale and its inverse normal.
-		limit := 120
-		if kernels.TypeOf[T]().IsDouble() {
-			limit = 1000
-		}
-		w.scale = math.Ldexp(1, min(max(math.Ilogb(norm), -limit), limit))
-		w.combine(0, w.r, scalars.From[T](complex(1/w.scale, 0)), w.r)
+		w.scale = powerNear[T](norm)
+		w.combine(0, w.r, fromReal[T](1/w.scale), w.r)
 		before, done := norm, w.Iterations
 		w.goal = min(max(w.Tolerance*w.bNorm, w.roundoff*norm), norm/4) / w.scale
 		ended := run(norm / w.scale)
@@ -156,6 +152,17 @@ func (w *solver[T]) iterate(m method[T]) error {
 	}
 	return fmt.Errorf("%w, at a residual of %.2g after %d iterations", w.stop, w.Residual, w.Iterations)
 }
+
+// powerNear returns a power of two near x, within limits that keep both it and its inverse normal in T.
+func powerNear[T Scalar](x float64) float64 {
+	limit := 120
+	if kernels.TypeOf[T]().IsDouble() {
+		limit = 1000
+	}
+	return math.Ldexp(1, min(max(math.Ilogb(x), -limit), limit))
+}
+
+func fromReal[T Scalar](x float64) T { return scalars.From[T](complex(x, 0)) }
 
 // measure puts b − A·x in r, and waits for its norm.
 func (w *solver[T]) measure() float64 {
@@ -210,9 +217,9 @@ func (w *solver[T]) preconditioner() func(device.Array[T]) device.Array[T] {
 	}
 }
 
-// apply computes y = A·x.
+// apply computes y = A·x/gain.
 func (w *solver[T]) apply(x, y device.Array[T]) {
-	w.do(func() error { return MulVec(w.s, 1, w.a, x, 0, y) })
+	w.do(func() error { return MulVec(w.s, fromReal[T](1/w.gain), w.a, x, 0, y) })
 }
 
 // combine computes y = alpha·x + beta·y.
@@ -225,9 +232,9 @@ func (w *solver[T]) combineRatios(alpha blas.Ratio[T], x device.Array[T], beta b
 	w.do(func() error { return blas.AxpbyRatio(w.s, alpha, x, beta, y) })
 }
 
-// step moves the solution along a direction that is scaled as r is.
+// step moves the solution along a direction that is scaled as r is, by a length that was found with [solver.apply].
 func (w *solver[T]) step(length T, direction device.Array[T]) {
-	w.combine(length*scalars.From[T](complex(w.scale, 0)), direction, 1, w.x)
+	w.combine(length*fromReal[T](w.scale/w.gain), direction, 1, w.x)
 }
 
 func (w *solver[T]) norm(v device.Array[T]) (norm float64) {

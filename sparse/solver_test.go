@@ -218,3 +218,41 @@ func TestRefusedSolvesChangeNothing(t *testing.T) {
 		require.Equal(t, guess, devtest.Download(t, s, x))
 	})
 }
+
+func scaleDoesNotMatter[T sparse.Scalar](t *testing.T, d *device.Device) {
+	extremes := []float64{1e25, 1e-25, 1e30, 1e-30}
+	if kernels.TypeOf[T]().IsDouble() {
+		extremes = []float64{1e200, 1e-200, 1e290, 1e-290}
+	}
+	for _, c := range []struct {
+		solve method[T]
+		drift complex128
+	}{{sparse.CG[T], 0}, {sparse.BiCGSTAB[T], 0.3 + 0.1i}} {
+		for _, p := range []sparse.Preconditioner{sparse.Jacobi, sparse.Identity} {
+			iterations := func(ofA, ofB float64) int {
+				m := grid[T](6, c.drift, 2)
+				for i := range m.entries {
+					m.entries[i].Value *= scalars.From[T](complex(ofA, 0))
+				}
+				b := scalars.Gaussian[T](1, m.rows)
+				for i := range b {
+					b[i] *= scalars.From[T](complex(ofB, 0))
+				}
+				_, result, err := m.solve(t, d, c.solve, b, sparse.Settings{Preconditioner: p})
+				require.NoError(t, err, "A times %g, b times %g, preconditioner %d, drift %v", ofA, ofB, p, c.drift)
+				return result.Iterations
+			}
+			usual := iterations(1, 1)
+			for _, size := range extremes {
+				require.InDelta(t, usual, iterations(size, 1), 3)
+				require.InDelta(t, usual, iterations(size, size), 3)
+			}
+		}
+	}
+}
+
+func TestSolversTakeMatricesOfAnyScale(t *testing.T) {
+	hostAndDevice(t, scaleDoesNotMatter[float64])
+	hostAndDevice(t, scaleDoesNotMatter[complex64])
+	scaleDoesNotMatter[float32](t, devtest.Open(t, device.Select("host")))
+}

@@ -171,40 +171,6 @@ func (c *call) renderDense(dst, src picture, do func(dst, src picture)) {
 	}
 }
 
-// kernel is a kernel that is built, unless the call has an error.
-type kernel struct {
-	*engine.Suite
-	call *call
-	name string
-}
-
-func (c *call) kernel(k *kernels.ImagingKernel) kernel { return c.kernelFor(k, kernels.Float32) }
-
-func (c *call) kernelFor(k *kernels.ImagingKernel, typ kernels.Type) kernel {
-	suite, err := c.s.Device().Suite(&k.Family, typ, k.Program)
-	if !c.keep(err) {
-		suite = new(engine.Suite)
-	}
-	return kernel{suite, c, k.Kernel}
-}
-
-// launch queues a work-group for each tile of dst, whose rows have this many places.
-func (k kernel) launch(dst, src *picture, places, tileWidth, tileHeight int, more ...engine.Arg) {
-	if c := k.call; c.err == nil {
-		groups := engine.CeilDiv(places, tileWidth) * engine.CeilDiv(dst.height(), tileHeight)
-		to, from := dst.args(engine.Out), src.args(engine.In)
-		all := make([]engine.Arg, 0, 16) // A constant size stays off the heap.
-		all = append(append(append(all, to[:]...), from[:]...), more...)
-		c.variant = k.Variant
-		c.keep(k.Launch(c.s, k.name, groups, all...))
-	}
-}
-
-// launchRows queues a kernel that loops with the macro EACH_PLACE.
-func (k kernel) launchRows(dst, src *picture, places int, more ...engine.Arg) {
-	k.launch(dst, src, places, k.Params["SPAN"], 1, more...)
-}
-
 // table is a recipe for weights.
 type table interface {
 	comparable

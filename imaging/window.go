@@ -47,7 +47,10 @@ func (c *call) slide(dst, src picture, f *fold, weights engine.View, anchor imag
 	c.render(dst, src, func(dst, src picture) {
 		if !c.onHost() {
 			layout := engine.Value([4]int{weights.Offset, weights.Strides[0], weights.Strides[1]})
-			c.kernel(f.slide).launchRows(&dst, &src, dst.length(), engine.In(weights.Buf), layout, windowArg(width, height, anchor))
+			k := c.kernel(f.slide)
+			k.inPieces(dst, width*height, func(dst picture, corner image.Point) {
+				k.launchRows(&dst, &src, dst.length(), engine.In(weights.Buf), layout, windowArg(width, height, anchor.Sub(corner)))
+			})
 			return
 		}
 		from, w := c.raster(src), hostData[float32](c, weights.Buf)
@@ -78,8 +81,10 @@ func (c *call) separable(dst, src picture, f *fold, across, down engine.View, an
 			c.render(dst, src, func(dst, src picture) {
 				tile := (line - margin) / sector * sector
 				layout := engine.Value([4]int{across.Offset, across.Strides[0], down.Offset, down.Strides[0]})
-				k.launch(&dst, &src, dst.length(), tile, k.Params["ROWS"],
-					engine.In(across.Buf), engine.In(down.Buf), layout, windowArg(width, height, anchor), engine.Int(tile))
+				k.inPieces(dst, width+height, func(dst picture, corner image.Point) {
+					k.launch(&dst, &src, dst.length(), tile, k.Params["ROWS"],
+						engine.In(across.Buf), engine.In(down.Buf), layout, windowArg(width, height, anchor.Sub(corner)), engine.Int(tile))
+				})
 			})
 			return
 		}

@@ -38,7 +38,7 @@ var load = sync.OnceValue(func() error {
 			return fmt.Errorf("%w: the installed one predates OpenCL 1.2 (it has no %s)", ErrNoLoader, f.name)
 		}
 	}
-	return nil
+	return mendPoCL()
 })
 
 // turns makes all calls take turns, once a driver has been found that is not safe for threads. That is the simulator Oclgrind.

@@ -17,7 +17,7 @@ import (
 	"github.com/clnum/clnum/internal/devtest"
 )
 
-var long = flag.Bool("long", false, "run the tests of flat memory at their full length, which takes minutes")
+var long = flag.Bool("long", false, "run the tests that take minutes or gigabytes")
 
 func TestMixedWorkFrom64Goroutines(t *testing.T) {
 	names := slices.Sorted(maps.Keys(jobs))

@@ -2,6 +2,7 @@ package array
 
 import (
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 )
 
@@ -9,7 +10,7 @@ import (
 // view that shares its elements.
 func Assign[T device.Element](s *device.Stream, dst device.Array[T], x Expr[T]) error {
 	return call("Assign", s, func(s *engine.Stream) error {
-		v := viewOf(dst)
+		v := args.View(dst)
 		f, err := checkElementwise(s, &v, x)
 		if err != nil {
 			return err
@@ -40,7 +41,7 @@ func adopt[T device.Element](v engine.View, err error) (device.Array[T], error) 
 		v.Buf.Close()
 		return device.Array[T]{}, err
 	}
-	return device.Array[T](engine.ArrayOf[T](v)), nil
+	return args.Typed[T](v), nil
 }
 
 // assign is [Assign] for arguments that are known to be sound.

@@ -18,16 +18,7 @@ func call(routine string, stream *device.Stream, do func(*engine.Stream) error, 
 	if err == nil {
 		err = do(s)
 	}
-	if err == nil {
-		if s.Device().IsHost() {
-			s.Served("host")
-		}
-		err = s.Flush()
-	}
-	if err != nil {
-		return fmt.Errorf("array.%s: %w", routine, err)
-	}
-	return nil
+	return s.Finish("array", routine, err)
 }
 
 // checkInput returns the formula of a routine's argument, if s can evaluate it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -35,9 +36,7 @@ type Expr[T device.Element] struct {
 }
 
 // Of returns the elements of a.
-func Of[T device.Element](a device.Array[T]) Expr[T] { return load[T](viewOf(a)) }
-
-func viewOf[T device.Element](a device.Array[T]) engine.View { return engine.Array[T](a).View() }
+func Of[T device.Element](a device.Array[T]) Expr[T] { return load[T](args.View(a)) }
 
 func load[T device.Element](v engine.View) Expr[T] {
 	x := operation[T]("*$@", func(f *frame) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -13,7 +14,7 @@ import (
 // matrix table[index[i, j], j]. The other axes of the table are broadcast with index, so a column of indices picks
 // whole rows. Where an index is negative or past the end, the result is outside.
 func Take[T device.Element, I Integer](table device.Array[T], axis int, index Expr[I], outside T) Expr[T] {
-	v := viewOf(table)
+	v := args.View(table)
 	if err := checkAxis("the table of Take", &v, axis); err != nil {
 		return failed[T](err)
 	}
@@ -50,7 +51,7 @@ func (n *node) reach(table engine.View, axis int, index Expr[int64], wanted *Con
 // indices, to check them. dst shares no element with src.
 func Gather[T device.Element, I Integer](s *device.Stream, dst, src device.Array[T], axis int, index Expr[I]) error {
 	return call("Gather", s, func(s *engine.Stream) error {
-		v, table := viewOf(dst), viewOf(src)
+		v, table := args.View(dst), args.View(src)
 		indices, err := checkInput(s, "index", index.node)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -15,7 +16,7 @@ import (
 // They are uploaded, which may wait for earlier work.
 func Histogram[T Ordered](s *device.Stream, counts device.Array[int64], x Expr[T], edges []T) error {
 	return call("Histogram", s, func(s *engine.Stream) error {
-		v := viewOf(counts)
+		v := args.View(counts)
 		if err := cmp.Or(checkCounts(s, &v, "x", x.node), checkEdges(edges, v.Len())); err != nil {
 			return err
 		}
@@ -31,7 +32,7 @@ func Histogram[T Ordered](s *device.Stream, counts device.Array[int64], x Expr[T
 // BinCount sets counts[i] to the number of elements of index that equal i. Any others are not counted.
 func BinCount[I Integer](s *device.Stream, counts device.Array[int64], index Expr[I]) error {
 	return call("BinCount", s, func(s *engine.Stream) error {
-		v := viewOf(counts)
+		v := args.View(counts)
 		if err := checkCounts(s, &v, "index", index.node); err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -14,7 +15,7 @@ type operand struct {
 	root *node
 }
 
-func arrayOperand[T device.Element](a device.Array[T]) operand { return operand{view: viewOf(a)} }
+func arrayOperand[T device.Element](a device.Array[T]) operand { return operand{view: args.View(a)} }
 
 func (n *node) operand() operand { return operand{root: n} }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 )
 
@@ -46,7 +47,7 @@ func ArgMax[T Ordered](s *device.Stream, dst device.Array[int64], x Expr[T], axe
 
 func reduction[T Number](routine string, s *device.Stream, dst device.Array[T], x Expr[T], axes []int, op operator[T], mayBeEmpty bool) error {
 	return call(routine, s, func(s *engine.Stream) error {
-		v := viewOf(dst)
+		v := args.View(dst)
 		f, marked, err := checkReduction(s, &v, x.conjIf(v.Conj).node, axes, mayBeEmpty)
 		if err != nil {
 			return err
@@ -58,7 +59,7 @@ func reduction[T Number](routine string, s *device.Stream, dst device.Array[T], 
 // extremeIndex finds the extremes, and then the least index that holds each.
 func extremeIndex[T Ordered](routine string, s *device.Stream, dst device.Array[int64], x Expr[T], axes []int, op operator[T]) error {
 	return call(routine, s, func(s *engine.Stream) error {
-		v := viewOf(dst)
+		v := args.View(dst)
 		f, marked, err := checkReduction(s, &v, x.node, axes, false)
 		if err != nil {
 			return err

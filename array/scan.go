@@ -2,6 +2,7 @@ package array
 
 import (
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 )
 
@@ -35,7 +36,7 @@ func CumMax[T Ordered](s *device.Stream, dst device.Array[T], x Expr[T], axis in
 
 func running[T Number](routine string, s *device.Stream, dst device.Array[T], x Expr[T], axis int, op operator[T], exclusive bool) error {
 	return call(routine, s, func(s *engine.Stream) error {
-		v := viewOf(dst)
+		v := args.View(dst)
 		f, err := checkElementwise(s, &v, x)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -17,7 +18,7 @@ import (
 // An index that is out of range is an error. Scatter waits for the indices, to check them.
 func Scatter[T device.Element, I Integer](s *device.Stream, dst device.Array[T], axis int, index Expr[I], x Expr[T]) error {
 	return call("Scatter", s, func(s *engine.Stream) error {
-		v := viewOf(dst)
+		v := args.View(dst)
 		indexShape, err := checkScatter(s, &v, axis, index.node, x.node)
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -27,7 +28,7 @@ const (
 // Sort stores the vector keys, in order, in sorted. That may be keys itself.
 func Sort[K Key](s *device.Stream, sorted, keys device.Array[K], order Order) error {
 	return call("Sort", s, func(s *engine.Stream) error {
-		job := sorting{s: s, sorted: viewOf(sorted), keys: viewOf(keys), order: order}
+		job := sorting{s: s, sorted: args.View(sorted), keys: args.View(keys), order: order}
 		if err := job.check(vectors{"sorted", "keys", &job.sorted, &job.keys}); err != nil {
 			return err
 		}
@@ -38,7 +39,7 @@ func Sort[K Key](s *device.Stream, sorted, keys device.Array[K], order Order) er
 // ArgSort computes the indices that put the vector keys in order: keys[indices[0]] comes first.
 func ArgSort[K Key, I int32 | int64](s *device.Stream, indices device.Array[I], keys device.Array[K], order Order) error {
 	return call("ArgSort", s, func(s *engine.Stream) error {
-		job, v := sorting{s: s, keys: viewOf(keys), order: order}, viewOf(indices)
+		job, v := sorting{s: s, keys: args.View(keys), order: order}, args.View(indices)
 		if err := job.check(vectors{"indices", "keys", &v, &job.keys}); err != nil {
 			return err
 		}
@@ -49,8 +50,8 @@ func ArgSort[K Key, I int32 | int64](s *device.Stream, indices device.Array[I], 
 // SortPairs is [Sort], and also moves each value to where its key goes. Each output may be its own input.
 func SortPairs[K Key, V device.Element](s *device.Stream, sorted device.Array[K], sortedValues device.Array[V], keys device.Array[K], values device.Array[V], order Order) error {
 	return call("SortPairs", s, func(s *engine.Stream) error {
-		job := sorting{s: s, sorted: viewOf(sorted), keys: viewOf(keys), order: order}
-		to, from := viewOf(sortedValues), viewOf(values)
+		job := sorting{s: s, sorted: args.View(sorted), keys: args.View(keys), order: order}
+		to, from := args.View(sortedValues), args.View(values)
 		err := job.check(vectors{"sorted", "keys", &job.sorted, &job.keys}, vectors{"sortedValues", "values", &to, &from})
 		if err != nil {
 			return err

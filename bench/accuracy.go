@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/clnum/clnum/bench/internal/parallel"
+	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -28,13 +29,11 @@ type Number float64
 
 // MarshalJSON implements [json.Marshaler].
 func (n Number) MarshalJSON() ([]byte, error) {
-	if !finite(float64(n)) {
+	if !scalars.Finite(float64(n)) {
 		return []byte("null"), nil
 	}
 	return json.Marshal(float64(n))
 }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 var (
 	unknownAccuracy  = Accuracy{Error: Number(math.NaN()), Worst: Number(math.NaN()), Bound: Number(math.NaN())}
@@ -51,7 +50,7 @@ func (a Accuracy) err() error {
 	switch {
 	case a.fault != nil:
 		return a.fault
-	case !finite(float64(a.Worst)) || !finite(float64(a.Error)):
+	case !scalars.Finite(float64(a.Worst)) || !scalars.Finite(float64(a.Error)):
 		return errNotFinite
 	case a.Worst > a.Bound:
 		return fmt.Errorf("an error of %.2g exceeds the bound of %.2g", a.Worst, a.Bound)

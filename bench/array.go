@@ -8,6 +8,7 @@ import (
 
 	"github.com/clnum/clnum/array"
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -93,7 +94,7 @@ func makeWhole(x []float32) {
 	}
 }
 
-func floatsOf(v engine.View) array.Expr[float32] { return array.Of(arrayOf[float32](v)) }
+func floatsOf(v engine.View) array.Expr[float32] { return array.Of(args.Typed[float32](v)) }
 
 // describeFused is five operations on two arrays and two constants.
 func describeFused(s spec) (*problem, error) {
@@ -104,7 +105,7 @@ func describeFused(s spec) (*problem, error) {
 	each := operand{kernels.Float32, s.sizes}
 	return streaming(func(s *device.Stream, v []engine.View) error {
 		x, y := floatsOf(v[0]), floatsOf(v[1])
-		return array.Assign(s, arrayOf[float32](v[2]), x.Scale(a).Add(y).Mul(x.Sub(y)).Offset(b))
+		return array.Assign(s, args.Typed[float32](v[2]), x.Scale(a).Add(y).Mul(x.Sub(y)).Offset(b))
 	}, func(d data) {
 		y, z := values[float32](d[1]), values[float32](d[2])
 		for i, x := range values[float32](d[0]) {
@@ -132,7 +133,7 @@ func describeReduce(s spec) (*problem, error) {
 		return nil, err
 	}
 	return streaming(func(s *device.Stream, v []engine.View) error {
-		return array.Sum(s, arrayOf[float32](v[1]), floatsOf(v[0]), axis)
+		return array.Sum(s, args.Typed[float32](v[1]), floatsOf(v[0]), axis)
 	}, func(d data) {
 		sums := values[float32](d[1])
 		clear(sums)
@@ -164,7 +165,7 @@ func describeCumSum(s spec) (*problem, error) {
 	}
 	each, n := operand{kernels.Float32, shape}, shape[1]
 	return streaming(func(s *device.Stream, v []engine.View) error {
-		return array.CumSum(s, arrayOf[float32](v[1]), floatsOf(v[0]), axis)
+		return array.CumSum(s, args.Typed[float32](v[1]), floatsOf(v[0]), axis)
 	}, func(d data) {
 		x, sums := values[float32](d[0]), values[float32](d[1])
 		for at := 0; at < len(x); at += n {
@@ -195,7 +196,7 @@ func describeBins(_ spec, n int) *problem {
 		edges[i] = float32(low + i)
 	}
 	return streaming(func(s *device.Stream, v []engine.View) error {
-		return array.Histogram(s, arrayOf[int64](v[1]), floatsOf(v[0]), edges)
+		return array.Histogram(s, args.Typed[int64](v[1]), floatsOf(v[0]), edges)
 	}, func(d data) {
 		counts := values[int64](d[1])
 		clear(counts)
@@ -216,7 +217,7 @@ func describeFilter(_ spec, n int) *problem {
 			return err
 		}
 		defer kept.Close()
-		return device.Copy(s, arrayOf[float32](v[1]), kept)
+		return device.Copy(s, args.Typed[float32](v[1]), kept)
 	}, func(d data) {
 		kept := values[float32](d[1])[:0]
 		for _, x := range values[float32](d[0]) {

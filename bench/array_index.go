@@ -8,6 +8,7 @@ import (
 
 	"github.com/clnum/clnum/array"
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -18,7 +19,7 @@ var errNotSorted = errors.New("the result is not the input in order")
 func indexed(n int, call func(s *device.Stream, dst, src device.Array[float32], index array.Expr[int32]) error, plain func(dst, src []float32, index []int32)) *problem {
 	floats := operand{kernels.Float32, []int{n}}
 	p := streaming(func(s *device.Stream, v []engine.View) error {
-		return call(s, arrayOf[float32](v[2]), arrayOf[float32](v[0]), array.Of(arrayOf[int32](v[1])))
+		return call(s, args.Typed[float32](v[2]), args.Typed[float32](v[0]), array.Of(args.Typed[int32](v[1])))
 	}, func(d data) {
 		plain(values[float32](d[2]), values[float32](d[0]), values[int32](d[1]))
 	}, floats, operand{kernels.Int32, []int{n}}, floats)
@@ -71,7 +72,7 @@ func sorting(s spec, keys kernels.Type, call func(*device.Stream, []engine.View)
 
 func describeSort(s spec, _ int) *problem {
 	p := sorting(s, kernels.Int32, func(s *device.Stream, v []engine.View) error {
-		return array.Sort(s, arrayOf[int32](v[1]), arrayOf[int32](v[0]), array.Ascending)
+		return array.Sort(s, args.Typed[int32](v[1]), args.Typed[int32](v[0]), array.Ascending)
 	}, func(d data) {
 		copy(d[1], d[0])
 		slices.Sort(values[int32](d[1]))
@@ -99,7 +100,7 @@ func describeArgSort(s spec, n int) *problem {
 		return func(i, j int32) int { return cmp.Or(cmp.Compare(keys[i], keys[j]), cmp.Compare(i, j)) }
 	}
 	p := sorting(s, kernels.Float32, func(s *device.Stream, v []engine.View) error {
-		return array.ArgSort(s, arrayOf[int32](v[1]), arrayOf[float32](v[0]), array.Ascending)
+		return array.ArgSort(s, args.Typed[int32](v[1]), args.Typed[float32](v[0]), array.Ascending)
 	}, func(d data) {
 		indices := values[int32](d[1])
 		for i := range indices {

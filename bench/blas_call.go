@@ -12,6 +12,7 @@ import (
 
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 )
 
@@ -212,7 +213,7 @@ func describeCopy(s spec) (*problem, error) {
 	}
 	p.peer, p.gonum = nil, nil
 	p.onDevice = func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
-		src, dst := arrayOf[float32](v[0]), arrayOf[float32](v[1])
+		src, dst := args.Typed[float32](v[0]), args.Typed[float32](v[1])
 		return func() error { return device.Copy(s, dst, src) }, nothing, nil
 	}
 	return p, nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/clnum/clnum/blas"
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/dropin"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
@@ -36,9 +37,9 @@ func stored[T kernels.Element](p placed, name string) device.Array[T] {
 	case a == nil:
 		return device.Array[T]{}
 	case a.axes == 0 && p.spec.batch == 1:
-		return arrayOf[T](p.views[a.operand].Index(0, 0))
+		return args.Typed[T](p.views[a.operand].Index(0, 0))
 	default:
-		return arrayOf[T](p.views[a.operand])
+		return args.Typed[T](p.views[a.operand])
 	}
 }
 

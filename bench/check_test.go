@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/devtest"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
@@ -82,7 +83,7 @@ func spoil[T kernels.Scalar](c Case, change func(result []T)) Case {
 			if err := call(); err != nil {
 				return err
 			}
-			out := arrayOf[T](v[len(v)-1])
+			out := args.Typed[T](v[len(v)-1])
 			result := make([]T, out.Len())
 			if err := out.Download(s, result); err != nil {
 				return err

@@ -11,6 +11,7 @@ import (
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/fft"
 	"github.com/clnum/clnum/fft/fourier"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -65,7 +66,7 @@ func signalAxes(signals engine.View) fft.Option { return fft.Axes([]int{1, 2, 3}
 func bindCall[D, S kernels.Element](s *device.Stream, v []engine.View, plan interface{ Close() error }, err error,
 	call func(*device.Stream, device.Array[D], device.Array[S]) error,
 ) (_, release func() error, _ error) {
-	dst, src := arrayOf[D](v[len(v)-1]), arrayOf[S](v[0])
+	dst, src := args.Typed[D](v[len(v)-1]), args.Typed[S](v[0])
 	if err != nil {
 		return nil, nil, err
 	}

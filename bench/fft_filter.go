@@ -10,6 +10,7 @@ import (
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/fft"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
@@ -111,7 +112,7 @@ func bindConvolution[T fft.Scalar](c sliding) planner {
 		if c.correlate {
 			newPlan = fft.NewCorrelation[T]
 		}
-		plan, err := newPlan(s, v[0].Dims(), arrayOf[T](v[1]), c.mode, signalAxes(v[0]))
+		plan, err := newPlan(s, v[0].Dims(), args.Typed[T](v[1]), c.mode, signalAxes(v[0]))
 		return bindCall(s, v, plan, err, plan.Apply)
 	}
 }

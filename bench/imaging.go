@@ -11,6 +11,7 @@ import (
 	"github.com/clnum/clnum/bench/internal/parallel"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/imaging"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -75,7 +76,7 @@ func (r imageRoutine[T]) describe(s spec) (*problem, error) {
 		if c.ready != nil {
 			release, err = c.ready(s)
 		}
-		return func() error { return c.call(s, v[1], arrayOf[T](v[0])) }, release, err
+		return func() error { return c.call(s, v[1], args.Typed[T](v[0])) }, release, err
 	}
 	p.tidy, p.judge = c.paint, c.judge
 	p.judgeRival = func(d data, result []byte) Accuracy {

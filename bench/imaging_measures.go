@@ -6,6 +6,7 @@ import (
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/imaging"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -25,7 +26,7 @@ func describeImageMeasure[U int64 | uint32](
 		return &problem{
 			operands: []operand{src, dst}, work: float64(src.bytes() + dst.bytes()), unit: bandwidthUnit,
 			onDevice: func(s *device.Stream, v []engine.View) (_, _ func() error, _ error) {
-				return func() error { return call(s, arrayOf[U](v[1]), arrayOf[uint8](v[0])) }, nil, nil
+				return func() error { return call(s, args.Typed[U](v[1]), args.Typed[uint8](v[0])) }, nil, nil
 			},
 			plain: func(d data) func() { return func() { loop(values[U](d[1]), d[0], width, channels) } },
 			judge: func(d data, result []byte) Accuracy {

@@ -13,6 +13,7 @@ import (
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/imaging"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -77,7 +78,7 @@ func (c *imageCase[T]) gaussian() error {
 	}
 	floats.Scale(1/floats.Sum(bell), bell)
 	c.call = func(s *device.Stream, dst engine.View, src device.Array[T]) error {
-		return imaging.Gaussian(s, arrayOf[T](dst), src, sigma, imaging.Replicate)
+		return imaging.Gaussian(s, args.Typed[T](dst), src, sigma, imaging.Replicate)
 	}
 	c.define = func(src imageOf[T], y, x, ch int) float64 { return src.weighted(y-taps/2, x-taps/2, ch, bell, bell) }
 	job := c.forPeers()
@@ -102,7 +103,7 @@ func (c *imageCase[T]) convolve() error {
 		return weights.Close, err
 	}
 	c.call = func(s *device.Stream, dst engine.View, src device.Array[T]) error {
-		return imaging.Convolve(s, arrayOf[T](dst), src, weights, imaging.Replicate)
+		return imaging.Convolve(s, args.Typed[T](dst), src, weights, imaging.Replicate)
 	}
 	c.define = func(src imageOf[T], y, x, ch int) float64 { return floats.Dot(flipped, src.square(side, y, x, ch)) }
 	c.terms = n
@@ -112,7 +113,7 @@ func (c *imageCase[T]) convolve() error {
 func (c *imageCase[T]) sobel() error {
 	c.result.typ, c.terms = kernels.Float32, 24
 	c.call = func(s *device.Stream, dst engine.View, src device.Array[T]) error {
-		return imaging.Sobel(s, arrayOf[float32](dst), device.Array[float32]{}, src, imaging.Replicate)
+		return imaging.Sobel(s, args.Typed[float32](dst), device.Array[float32]{}, src, imaging.Replicate)
 	}
 	c.define = func(src imageOf[T], y, x, ch int) float64 {
 		return src.weighted(y-1, x-1, ch, []float64{1, 2, 1}, []float64{-1, 0, 1})
@@ -123,7 +124,7 @@ func (c *imageCase[T]) sobel() error {
 func (c *imageCase[T]) median() error {
 	side, err := c.side(imaging.MaxMedian, true)
 	c.call = func(s *device.Stream, dst engine.View, src device.Array[T]) error {
-		return imaging.Median(s, arrayOf[T](dst), src, side, imaging.Replicate)
+		return imaging.Median(s, args.Typed[T](dst), src, side, imaging.Replicate)
 	}
 	c.define = func(src imageOf[T], y, x, ch int) float64 {
 		return slices.Sorted(slices.Values(src.square(side, y, x, ch)))[side*side/2]
@@ -139,7 +140,7 @@ func (c *imageCase[T]) erode() error {
 		element = imaging.Ellipse(side, side)
 	}
 	c.call = func(s *device.Stream, dst engine.View, src device.Array[T]) error {
-		return imaging.Erode(s, arrayOf[T](dst), src, element, imaging.Replicate)
+		return imaging.Erode(s, args.Typed[T](dst), src, element, imaging.Replicate)
 	}
 	c.define = func(src imageOf[T], y, x, ch int) float64 {
 		least := math.Inf(1)
@@ -194,7 +195,7 @@ func (c *imageCase[T]) resize() error {
 	}
 	c.result.shape, c.terms = []int{height, width, c.channels}, 4*(2+c.height/height+c.width/width)
 	c.call = func(s *device.Stream, dst engine.View, src device.Array[T]) error {
-		return imaging.Resize(s, arrayOf[T](dst), src, in.ours)
+		return imaging.Resize(s, args.Typed[T](dst), src, in.ours)
 	}
 	c.define = func(src imageOf[T], y, x, ch int) float64 {
 		top, down := in.weights(y, c.height, height)
@@ -211,7 +212,7 @@ func (c *imageCase[T]) resize() error {
 func (c *imageCase[T]) warp() error {
 	sin, cos := math.Sincos(0.1)
 	c.call = func(s *device.Stream, dst engine.View, src device.Array[T]) error {
-		return imaging.Warp(s, arrayOf[T](dst), src, f64.Aff3{cos, -sin, 0, sin, cos, 0}, imaging.Linear, imaging.Replicate)
+		return imaging.Warp(s, args.Typed[T](dst), src, f64.Aff3{cos, -sin, 0, sin, cos, 0}, imaging.Linear, imaging.Replicate)
 	}
 	c.define = func(src imageOf[T], y, x, ch int) float64 {
 		u, v := cos*(float64(x)+0.5)+sin*(float64(y)+0.5)-0.5, cos*(float64(y)+0.5)-sin*(float64(x)+0.5)-0.5
@@ -228,7 +229,7 @@ func (c *imageCase[T]) gray() error {
 	}
 	c.result.shape, c.terms = []int{c.height, c.width, 1}, 4
 	c.call = func(s *device.Stream, dst engine.View, src device.Array[T]) error {
-		return imaging.Convert(s, arrayOf[T](dst), imaging.Gray, src, [...]imaging.Format{3: imaging.RGB, 4: imaging.RGBA}[c.channels])
+		return imaging.Convert(s, args.Typed[T](dst), imaging.Gray, src, [...]imaging.Format{3: imaging.RGB, 4: imaging.RGBA}[c.channels])
 	}
 	c.define = func(src imageOf[T], y, x, _ int) float64 {
 		return 0.299*src.at(y, x, 0) + 0.587*src.at(y, x, 1) + 0.114*src.at(y, x, 2)
@@ -239,7 +240,7 @@ func (c *imageCase[T]) gray() error {
 func (c *imageCase[T]) threshold() error {
 	level := float32(whiteOf(kernels.TypeOf[T]()) / 4)
 	c.call = func(s *device.Stream, dst engine.View, src device.Array[T]) error {
-		return imaging.Threshold(s, arrayOf[T](dst), src, level, imaging.ToZero)
+		return imaging.Threshold(s, args.Typed[T](dst), src, level, imaging.ToZero)
 	}
 	c.define = func(src imageOf[T], y, x, ch int) float64 {
 		if v := src.at(y, x, ch); v > float64(level) {

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/lapack"
 )
@@ -12,9 +13,9 @@ func onDeviceLAPACK[T lapack.Float](c *lapackCall) planner {
 		named := map[string]device.Array[T]{}
 		for i, name := range c.names {
 			if name == "pivots" {
-				pivots = arrayOf[int32](views[i])
+				pivots = args.Typed[int32](views[i])
 			} else {
-				named[name] = arrayOf[T](views[i])
+				named[name] = args.Typed[T](views[i])
 			}
 		}
 		a, b, tau, spectrum := named["a"], named["b"], named["tau"], named["values"]

@@ -89,7 +89,3 @@ func (p *problem) split(d data) data {
 	last := d[len(d)-1]
 	return slices.Concat(d[:len(d)-1], data{last[:len(last)/2], last[len(last)/2:]})
 }
-
-func arrayOf[T kernels.Element](v engine.View) device.Array[T] {
-	return device.Array[T](engine.ArrayOf[T](v))
-}

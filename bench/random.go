@@ -11,6 +11,7 @@ import (
 
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 	"github.com/clnum/clnum/random"
@@ -136,7 +137,7 @@ func (m sampler[T]) routine() routine {
 		out := operand{kernels.TypeOf[T](), s.sizes}
 		p := &problem{operands: []operand{out}, work: float64(out.bytes()), unit: bandwidthUnit, judge: m.judge, judgeRival: m.judgeMoments}
 		p.onDevice = func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
-			return func() error { return m.fill(random.New(randomSeed), s, arrayOf[T](v[0])) }, nil, nil
+			return func() error { return m.fill(random.New(randomSeed), s, args.Typed[T](v[0])) }, nil, nil
 		}
 		p.plain = func(d data) func() {
 			r := rand.New(rand.NewPCG(randomSeed, 0))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clnum/clnum/bench/internal/peer"
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/reference"
 	"github.com/clnum/clnum/internal/scalars"
@@ -69,12 +70,12 @@ func sparseProblem[T sparse.Scalar](s spec, sizes string, use func(*device.Strea
 		tidy:     func(d data) { m.fill(values[int32](d[1]), values[int32](d[2])) },
 		onDevice: func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
 			h := hostCSR[T]{make([]T, m.entries), make([]int32, m.order+1), make([]int32, m.entries)}
-			err = errors.Join(arrayOf[T](v[0]).Download(s, h.values), arrayOf[int32](v[1]).Download(s, h.starts), arrayOf[int32](v[2]).Download(s, h.columns))
+			err = errors.Join(args.Typed[T](v[0]).Download(s, h.values), args.Typed[int32](v[1]).Download(s, h.starts), args.Typed[int32](v[2]).Download(s, h.columns))
 			if err != nil {
 				return nil, nil, err
 			}
 			a, err := sparse.FromCompressed(s, m.order, m.order, h.starts, h.columns, h.values)
-			return func() error { return use(s, a, arrayOf[T](v[3]), arrayOf[T](v[4])) }, a.Close, err
+			return func() error { return use(s, a, args.Typed[T](v[3]), args.Typed[T](v[4])) }, a.Close, err
 		},
 	}, nil
 }

@@ -1,8 +1,6 @@
 package blas
 
 import (
-	"fmt"
-
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
@@ -57,22 +55,9 @@ func callInPlace(routine string, s *device.Stream, do func(job) error, inPlace b
 }
 
 // finish starts the work that a routine has queued, or puts its name before its error.
-func finish(routine string, s *engine.Stream, err error) error {
-	if err == nil {
-		if s.Device().IsHost() {
-			s.Served("host")
-		}
-		err = s.Flush()
-	}
-	return refusal(routine, err)
-}
+func finish(routine string, s *engine.Stream, err error) error { return s.Finish("blas", routine, err) }
 
-func refusal(routine string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("blas.%s: %w", routine, err)
-}
+func refusal(routine string, err error) error { return engine.Refusal("blas", routine, err) }
 
 // check finds the sizes, and broadcasts each input to the batch of the last operand.
 func (j *job) check(operands []operand, inPlace bool) (err error) {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -33,7 +34,7 @@ func newPacked(d *engine.Device, choice *kernels.Choice, t kernels.Type) (*packe
 func (v *packed) multiply(s *engine.Stream, p product) error {
 	// The kernel applies alpha to each block's sum, and an infinite one would turn a block of zeros into NaN.
 	slices := v.slicing.slices(p.tiles(v.nc, v.nc), p.K)
-	if slices > 1 || !finite(p.alpha) {
+	if slices > 1 || !scalars.Finite(p.alpha) {
 		return throughScratch(s, p, slices, func(p product) error { return v.launch(s, p) })
 	}
 	return v.launch(s, p)

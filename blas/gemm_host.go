@@ -61,7 +61,7 @@ func hostProduct[T Scalar](p *product, a, b, c []T) {
 	if p.onlyScales() || hostProductInHalves(*p, a, b, c) {
 		return
 	}
-	if !finite(p.alpha) || !allFinite(p.a, a, p.M, p.K) || !allFinite(p.b, b, p.K, p.N) {
+	if !scalars.Finite(p.alpha) || !allFinite(p.a, a, p.M, p.K) || !allFinite(p.b, b, p.K, p.N) {
 		rows, columns := gather(p.a, a, p.M, p.K), gather(p.b.transposed(), b, p.N, p.K)
 		visit(p.c, c, p.M, p.N, func(x *T, i, j int) {
 			var sum T

@@ -1,8 +1,6 @@
 package blas
 
 import (
-	"math/cmplx"
-
 	"gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/clnum/clnum/device"
@@ -66,18 +64,11 @@ func (r run[T]) from(i int) run[T] {
 	return r
 }
 
-func (r run[T]) get(i int) T { return conjIf(r.conj, r.data[r.first+i*r.stride]) }
+func (r run[T]) get(i int) T { return scalars.ConjIf(r.conj, r.data[r.first+i*r.stride]) }
 
-func (r run[T]) set(i int, v T) { r.data[r.first+i*r.stride] = conjIf(r.conj, v) }
+func (r run[T]) set(i int, v T) { r.data[r.first+i*r.stride] = scalars.ConjIf(r.conj, v) }
 
 func (r run[T]) plain() bool { return r.stride == 1 && !r.conj }
-
-func conjIf[T Scalar](conj bool, v T) T {
-	if conj {
-		return scalars.Conj(v)
-	}
-	return v
-}
 
 func realPart[T Scalar](v T) T { return scalars.From[T](complex(real(scalars.Wide(v)), 0)) }
 
@@ -121,7 +112,7 @@ func visit[T device.Element](m matrix, data []T, rows, columns int, f func(x *T,
 // gather returns the elements of m in row-major order.
 func gather[T Scalar](m matrix, data []T, rows, columns int) []T {
 	out := make([]T, rows*columns)
-	visit(m, data, rows, columns, func(x *T, i, j int) { out[i*columns+j] = conjIf(m.conj, *x) })
+	visit(m, data, rows, columns, func(x *T, i, j int) { out[i*columns+j] = scalars.ConjIf(m.conj, *x) })
 	return out
 }
 
@@ -138,8 +129,6 @@ func allFinite[T Scalar](m matrix, data []T, rows, columns int) bool {
 	}
 	return true
 }
-
-func finite(z complex128) bool { return !cmplx.IsInf(z) && !cmplx.IsNaN(z) }
 
 // times returns s·x as the kernels form it: a real s keeps the parts separate.
 func times[T Scalar](s, x T) T {

@@ -95,7 +95,7 @@ func (h host[T]) reduce(r reduction) error {
 		default:
 			value = wideSum(r.op, x, y, r.n)
 		}
-		switch value = conjIf(to.conj, value); to.buf.Type {
+		switch value = scalars.ConjIf(to.conj, value); to.buf.Type {
 		case kernels.Float32:
 			err = store(to, float32(real(value)))
 		case kernels.Float64:

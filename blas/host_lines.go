@@ -60,7 +60,7 @@ func (h host[T]) update(u update) error {
 			h.axpy(times(alpha, x.get(i)), y.from(from), line.from(from), to-from)
 			if u.twoTerms {
 				mirrored := rowOf(u.x.item(item).conjugated(u.hermitian), data[1])
-				h.axpy(conjIf(u.hermitian, times(alpha, y.get(i))), mirrored.from(from), line.from(from), to-from)
+				h.axpy(scalars.ConjIf(u.hermitian, times(alpha, y.get(i))), mirrored.from(from), line.from(from), to-from)
 			}
 			if u.hermitian {
 				line.set(i, realPart(line.get(i)))

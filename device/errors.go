@@ -1,10 +1,6 @@
 package device
 
-import (
-	"fmt"
-
-	"github.com/clnum/clnum/internal/engine"
-)
+import "github.com/clnum/clnum/internal/engine"
 
 // Causes that errors of every clnum package wrap, for [errors.Is].
 var (
@@ -19,9 +15,4 @@ var (
 )
 
 // from names the call that failed.
-func from(call string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("device.%s: %w", call, err)
-}
+func from(call string, err error) error { return engine.Refusal("device", call, err) }

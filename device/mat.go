@@ -3,7 +3,6 @@ package device
 import (
 	"errors"
 	"fmt"
-	"reflect"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -14,7 +13,7 @@ import (
 // FromMatrix returns a copy of any gonum matrix as an array with two axes.
 // The transpose of a [mat.Dense] is uploaded as it is stored, and viewed with [Array.T].
 func FromMatrix(s *Stream, m mat.Matrix) (Array[float64], error) {
-	if isNil(m) {
+	if engine.IsNil(m) {
 		return Array[float64]{}, from("FromMatrix", errors.New("the matrix is nil"))
 	}
 	switch m := m.(type) {
@@ -31,7 +30,7 @@ func FromMatrix(s *Stream, m mat.Matrix) (Array[float64], error) {
 
 // FromCMatrix returns a copy of any complex gonum matrix as an array with two axes.
 func FromCMatrix(s *Stream, m mat.CMatrix) (Array[complex128], error) {
-	if isNil(m) {
+	if engine.IsNil(m) {
 		return Array[complex128]{}, from("FromCMatrix", errors.New("the matrix is nil"))
 	}
 	if m, ok := m.(*mat.CDense); ok {
@@ -44,16 +43,10 @@ func FromCMatrix(s *Stream, m mat.CMatrix) (Array[complex128], error) {
 
 // FromVector returns a copy of a gonum vector as an array with one axis.
 func FromVector(s *Stream, v mat.Vector) (Array[float64], error) {
-	if isNil(v) {
+	if engine.IsNil(v) {
 		return Array[float64]{}, from("FromVector", errors.New("the vector is nil"))
 	}
 	return gather(s, "FromVector", v.AtVec, v.Len())
-}
-
-// isNil also sees a nil pointer, such as the *mat.Dense of a failed [ToDense].
-func isNil(m any) bool {
-	v := reflect.ValueOf(m)
-	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
 // gather uploads the elements that at gives in row-major order. The array comes

@@ -70,12 +70,7 @@ func orZero[P any](p *P) *P {
 }
 
 // from names the call that an error comes from.
-func from(call string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("fft.%s: %w", call, err)
-}
+func from(call string, err error) error { return engine.Refusal("fft", call, err) }
 
 // checkFits returns an error unless dev can hold and compute with such an array.
 func checkFits(dev *engine.Device, op operand) error {

@@ -38,10 +38,7 @@ func (c *call) end() error {
 		b.Close()
 	}
 	c.leave()
-	if c.err != nil {
-		return fmt.Errorf("imaging.%s: %w", c.name, c.err)
-	}
-	return nil
+	return engine.Refusal("imaging", c.name, c.err)
 }
 
 // keep reports whether the call is still without an error.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -36,8 +37,8 @@ func (f Format) Channels() int {
 // Convert sets dst to the colours of src in another format, another type of sample, or both. White stays white.
 // A format without alpha gets the image as it looks over black.
 func Convert[D, S Sample](s *device.Stream, dst device.Array[D], to Format, src device.Array[S], from Format) error {
-	c := begin(s, "Convert", view(dst), view(src))
-	in, out := c.input("src", view(src)), c.output("dst", view(dst))
+	c := begin(s, "Convert", args.View(dst), args.View(src))
+	in, out := c.input("src", args.View(src)), c.output("dst", args.View(dst))
 	c.holds("src", &in, "from", from)
 	c.holds("dst", &out, "to", to)
 	if c.err == nil && (out.height() != in.height() || out.width() != in.width()) {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 )
 
@@ -17,20 +18,20 @@ import (
 //
 // Its time grows with h·w. Package fft convolves faster with large weights.
 func Convolve[D, S Sample](s *device.Stream, dst device.Array[D], src device.Array[S], weights device.Array[float32], border Border) error {
-	c := begin(s, "Convolve", view(dst), view(src), view(weights))
-	from := c.bordered(view(src), border)
-	to := c.outputLike("dst", view(dst), &from)
-	w := c.flipped("weights", view(weights), 2, MaxWindow)
+	c := begin(s, "Convolve", args.View(dst), args.View(src), args.View(weights))
+	from := c.bordered(args.View(src), border)
+	to := c.outputLike("dst", args.View(dst), &from)
+	w := c.flipped("weights", args.View(weights), 2, MaxWindow)
 	c.slide(to, from, weightedSum, c.apart(w, &to), centre(w.Shape[1], w.Shape[0]))
 	return c.end()
 }
 
 // ConvolveSeparable is [Convolve] with weights[i, k] = down[i]·across[k]. Its time grows with their sum of lengths.
 func ConvolveSeparable[D, S Sample](s *device.Stream, dst device.Array[D], src device.Array[S], across, down device.Array[float32], border Border) error {
-	c := begin(s, "ConvolveSeparable", view(dst), view(src), view(across), view(down))
-	from := c.bordered(view(src), border)
-	to := c.outputLike("dst", view(dst), &from)
-	row, column := c.flipped("across", view(across), 1, MaxTaps), c.flipped("down", view(down), 1, MaxTaps)
+	c := begin(s, "ConvolveSeparable", args.View(dst), args.View(src), args.View(across), args.View(down))
+	from := c.bordered(args.View(src), border)
+	to := c.outputLike("dst", args.View(dst), &from)
+	row, column := c.flipped("across", args.View(across), 1, MaxTaps), c.flipped("down", args.View(down), 1, MaxTaps)
 	c.linear(to, from, c.apart(row, &to), c.apart(column, &to))
 	return c.end()
 }
@@ -55,9 +56,9 @@ func (c *call) linear(dst, src picture, across, down engine.View) {
 // Gaussian blurs src with a standard deviation of sigma pixels. The weights reach ⌈3·sigma⌉ pixels each way, and add up
 // to 1. A sigma of 0 copies src.
 func Gaussian[T Sample](s *device.Stream, dst, src device.Array[T], sigma float64, border Border) error {
-	c := begin(s, "Gaussian", view(dst), view(src))
-	from := c.bordered(view(src), border)
-	to := c.outputLike("dst", view(dst), &from)
+	c := begin(s, "Gaussian", args.View(dst), args.View(src))
+	from := c.bordered(args.View(src), border)
+	to := c.outputLike("dst", args.View(dst), &from)
 	if most := MaxTaps / 2 / bellReach; !(0 <= sigma && sigma <= float64(most)) {
 		c.keep(fmt.Errorf("sigma: %v is not from 0 to %d", sigma, most))
 	}
@@ -88,9 +89,9 @@ func (sigma bell) weights() ([]float32, []int) {
 
 // Box sets each pixel to the mean of the width×height pixels around it. An even side reaches further left, or up.
 func Box[T Sample](s *device.Stream, dst, src device.Array[T], width, height int, border Border) error {
-	c := begin(s, "Box", view(dst), view(src))
-	from := c.bordered(view(src), border)
-	to := c.outputLike("dst", view(dst), &from)
+	c := begin(s, "Box", args.View(dst), args.View(src))
+	from := c.bordered(args.View(src), border)
+	to := c.outputLike("dst", args.View(dst), &from)
 	c.between("width", width, MaxTaps)
 	c.between("height", height, MaxTaps)
 	c.linear(to, from, c.upload(flat{width, 1 / float32(width)}), c.upload(flat{height, 1 / float32(height)}))
@@ -100,15 +101,15 @@ func Box[T Sample](s *device.Stream, dst, src device.Array[T], width, height int
 // Sobel sets dx and dy to the 3×3 Sobel gradients of src, which are positive where it brightens to the right and
 // downwards. A slope of one level a pixel gives 8. Either output may be the zero Array, and is then left out.
 func Sobel[T Sample](s *device.Stream, dx, dy device.Array[float32], src device.Array[T], border Border) error {
-	c := begin(s, "Sobel", view(dx), view(dy), view(src))
-	from := c.bordered(view(src), border)
+	c := begin(s, "Sobel", args.View(dx), args.View(dy), args.View(src))
+	from := c.bordered(args.View(src), border)
 	var across, down picture // One that is left out is empty.
 	across.Rank, down.Rank = 3, 3
 	if dx.Device() != nil || dy.Device() == nil {
-		across = c.outputLike("dx", view(dx), &from)
+		across = c.outputLike("dx", args.View(dx), &from)
 	}
 	if dy.Device() != nil {
-		down = c.outputLike("dy", view(dy), &from)
+		down = c.outputLike("dy", args.View(dy), &from)
 	}
 	if c.err == nil && engine.Overlap(&across.View, &down.View) {
 		c.keep(errors.New("dy: it shares elements with dx"))

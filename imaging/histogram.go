@@ -5,6 +5,7 @@ import (
 
 	"github.com/clnum/clnum/array"
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -15,8 +16,8 @@ import (
 // An integer v is in bin ⌊v·bins/(white + 1)⌋. A float is in bin ⌊v·bins⌋, or the last if it is 1, and in none if it is NaN or
 // lies outside. For other bins, use [array.Histogram].
 func Histogram[T Sample](s *device.Stream, counts device.Array[int64], src device.Array[T]) error {
-	c := begin(s, "Histogram", view(counts), view(src))
-	from, v := c.input("src", view(src)), view(counts)
+	c := begin(s, "Histogram", args.View(counts), args.View(src))
+	from, v := c.input("src", args.View(src)), args.View(counts)
 	if !c.valid("counts", &v) || !c.keep(engine.CheckOutput("counts", &v)) {
 		return c.end()
 	}
@@ -27,7 +28,9 @@ func Histogram[T Sample](s *device.Stream, counts device.Array[int64], src devic
 		c.keep(misshapen("counts", v.Dims(), "it must have 1 to %d bins for each channel of src, which is %v", MaxBins, src.Shape()))
 	}
 	for channel := range from.channels() {
-		c.delegate(func() error { return count(s, counts.Index(0, channel), array.Of(typed[T](from.Index(2, channel)))) })
+		c.delegate(func() error {
+			return count(s, counts.Index(0, channel), array.Of(args.Typed[T](from.Index(2, channel))))
+		})
 	}
 	return c.end()
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/clnum/clnum/array"
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -20,8 +21,8 @@ type Total interface {
 //
 // Integers wrap round, which leaves that formula exact for any rectangle whose own sum fits. They need a src of integers.
 func Integral[U Total, T Sample](s *device.Stream, dst device.Array[U], src device.Array[T]) error {
-	c := begin(s, "Integral", view(dst), view(src))
-	from, to := c.input("src", view(src)), c.output("dst", view(dst))
+	c := begin(s, "Integral", args.View(dst), args.View(src))
+	from, to := c.input("src", args.View(src)), c.output("dst", args.View(dst))
 	height, width := from.height(), from.width()
 	if to.height() != height+1 || to.width() != width+1 || to.channels() != from.channels() {
 		c.keep(misshapen("dst", dst.Shape(), "it must have one more row and column than src, which is %v", src.Shape()))
@@ -35,7 +36,7 @@ func Integral[U Total, T Sample](s *device.Stream, dst device.Array[U], src devi
 		})
 		return c.end()
 	}
-	samples, all := typed[T](c.apart(from.View, &to)), typed[U](to.View)
+	samples, all := args.Typed[T](c.apart(from.View, &to)), args.Typed[U](to.View)
 	sums := all.Slice(0, 1, height+1).Slice(1, 1, width+1)
 	c.delegate(func() error { return array.Assign(s, all.Index(0, 0), array.Const[U](0)) })
 	c.delegate(func() error { return array.Assign(s, all.Index(1, 0), array.Const[U](0)) })

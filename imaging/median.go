@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -13,9 +14,9 @@ import (
 // Median sets each sample to the median of the side×side samples around it, for an odd side. −0 counts as less than
 // +0, and NaN as more than +Inf.
 func Median[T Sample](s *device.Stream, dst, src device.Array[T], side int, border Border) error {
-	c := begin(s, "Median", view(dst), view(src))
-	from := c.bordered(view(src), border)
-	to := c.outputLike("dst", view(dst), &from)
+	c := begin(s, "Median", args.View(dst), args.View(src))
+	from := c.bordered(args.View(src), border)
+	to := c.outputLike("dst", args.View(dst), &from)
 	if c.between("side", side, MaxMedian); side%2 == 0 {
 		c.keep(fmt.Errorf("side: %d is not odd", side))
 	}

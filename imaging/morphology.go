@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 )
 
 // Erode sets dst[p] to the least src[p + q], for the offsets q of the element. It passes over NaN, as C's fmin does.
@@ -32,9 +33,9 @@ type step float32
 const erosion, dilation step = 1, -1
 
 func morph[T Sample](s *device.Stream, name string, dst, src device.Array[T], e Element, border Border, steps ...step) error {
-	c := begin(s, name, view(dst), view(src))
-	from := c.bordered(view(src), border)
-	to := c.outputLike("dst", view(dst), &from)
+	c := begin(s, name, args.View(dst), args.View(src))
+	from := c.bordered(args.View(src), border)
+	to := c.outputLike("dst", args.View(dst), &from)
 	if !c.keep(e.check()) {
 		return c.end()
 	}

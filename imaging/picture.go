@@ -16,12 +16,6 @@ func Sub[T Sample](a device.Array[T], r image.Rectangle) device.Array[T] {
 	return a.Slice(0, r.Min.Y, r.Max.Y).Slice(1, r.Min.X, r.Max.X)
 }
 
-func view[T device.Element](a device.Array[T]) engine.View { return engine.Array[T](a).View() }
-
-func typed[T device.Element](v engine.View) device.Array[T] {
-	return device.Array[T](engine.ArrayOf[T](v))
-}
-
 // picture is an image of any type, with the border that a kernel sees around it. It always has three axes.
 type picture struct {
 	engine.View

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -13,9 +14,9 @@ import (
 // Resize scales src to the width and height of dst. When it shrinks an axis, every interpolation but [Nearest] widens
 // its weights to match, so fine patterns do not alias. At the edges, the weights that fall inside add up to 1.
 func Resize[T Sample](s *device.Stream, dst, src device.Array[T], interpolation Interpolation) error {
-	c := begin(s, "Resize", view(dst), view(src))
-	from := c.input("src", view(src))
-	to := c.resampled(view(dst), &from)
+	c := begin(s, "Resize", args.View(dst), args.View(src))
+	from := c.input("src", args.View(src))
+	to := c.resampled(args.View(dst), &from)
 	if interpolation < Nearest || interpolation > Area {
 		c.keep(fmt.Errorf("interpolation: %d is not Nearest, Linear, Cubic, Lanczos or Area", interpolation))
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -24,9 +25,9 @@ const (
 
 // Threshold compares each sample with a level, on the scale of its type. NaN is not above any level.
 func Threshold[T Sample](s *device.Stream, dst, src device.Array[T], level float32, rule Rule) error {
-	c := begin(s, "Threshold", view(dst), view(src))
-	from := c.input("src", view(src))
-	to := c.outputLike("dst", view(dst), &from)
+	c := begin(s, "Threshold", args.View(dst), args.View(src))
+	from := c.input("src", args.View(src))
+	to := c.outputLike("dst", args.View(dst), &from)
 	if level != level {
 		c.keep(errors.New("level: it is NaN"))
 	}

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"image"
 	"image/draw"
-	"reflect"
 	"slices"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -32,15 +32,15 @@ func Upload[T Sample](s *device.Stream, img image.Image, format Format) (device.
 		v.Buf.Close()
 		return device.Array[T]{}, err
 	}
-	return typed[T](v), nil
+	return args.Typed[T](v), nil
 }
 
 // Download waits for src, which is in this format, and returns it as a new image whose first pixel is at (0, 0). That is
 // an [*image.Gray] for [Gray], an [*image.NRGBA] for [NRGBA], and else an [*image.RGBA]. For samples other than uint8
 // it is their twin of 16 bits.
 func Download[T Sample](s *device.Stream, src device.Array[T], format Format) (image.Image, error) {
-	c := begin(s, "Download", view(src))
-	from := c.input("src", view(src))
+	c := begin(s, "Download", args.View(src))
+	from := c.input("src", args.View(src))
 	var img draw.Image
 	if c.holds("src", &from, "format", format); c.fits("src", from.width(), from.height()) {
 		img = newImage(image.Rect(0, 0, from.width(), from.height()), format, from.Buf.Type != kernels.Uint8)
@@ -54,8 +54,8 @@ func Download[T Sample](s *device.Stream, src device.Array[T], format Format) (i
 
 // DownloadTo is [Download] into the bounds of dst, which may be a sub-image, and must have the size of src.
 func DownloadTo[T Sample](s *device.Stream, dst draw.Image, src device.Array[T], format Format) error {
-	c := begin(s, "DownloadTo", view(src))
-	from := c.input("src", view(src))
+	c := begin(s, "DownloadTo", args.View(src))
+	from := c.input("src", args.View(src))
 	c.holds("src", &from, "format", format)
 	if size := c.size("dst", dst); size != image.Pt(from.width(), from.height()) {
 		c.keep(misshapen("src", src.Shape(), "it must have the height and width of dst, which are %d and %d", size.Y, size.X))
@@ -88,7 +88,7 @@ func (c *call) download(img draw.Image, src picture, format Format) {
 
 // size checks an image of Go's.
 func (c *call) size(name string, img image.Image) image.Point {
-	if v := reflect.ValueOf(img); img == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+	if engine.IsNil(img) {
 		c.keep(engine.Named(name, errors.New("it is nil")))
 		return image.Point{}
 	}

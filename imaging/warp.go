@@ -7,6 +7,7 @@ import (
 	"golang.org/x/image/math/f64"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -16,9 +17,9 @@ import (
 //
 // The weights do not widen where m shrinks the image, so use [Resize] or [Gaussian] first if it shrinks much.
 func Warp[T Sample](s *device.Stream, dst, src device.Array[T], m f64.Aff3, interpolation Interpolation, border Border) error {
-	c := begin(s, "Warp", view(dst), view(src))
-	from := c.bordered(view(src), border)
-	to := c.resampled(view(dst), &from)
+	c := begin(s, "Warp", args.View(dst), args.View(src))
+	from := c.bordered(args.View(src), border)
+	to := c.resampled(args.View(dst), &from)
 	if interpolation < Nearest || interpolation > Cubic {
 		c.keep(fmt.Errorf("interpolation: %d is not Nearest, Linear or Cubic", interpolation))
 	}

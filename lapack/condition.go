@@ -10,6 +10,7 @@ import (
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
+	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -100,7 +101,7 @@ func (w *worker[T]) condition(norm Norm, f factors, anorm float64) float64 {
 		if !by.u.empty() {
 			w.trsm(Upper, by.diagU, 1, by.u, onDevice)
 		}
-		if x = converted[float64](fetch[T](w, onDevice)); slices.ContainsFunc(x, func(x float64) bool { return !finite(x) }) {
+		if x = converted[float64](fetch[T](w, onDevice)); slices.ContainsFunc(x, func(x float64) bool { return !scalars.Finite(x) }) {
 			if math.IsNaN(w.norm(MaxAbs, f.l, triangle(Lower, f.diagL)) + w.norm(MaxAbs, f.u, triangle(Upper, f.diagU))) {
 				return math.NaN()
 			}

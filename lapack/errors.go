@@ -1,6 +1,10 @@
 package lapack
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/clnum/clnum/internal/engine"
+)
 
 // Failure says where a routine could not go on.
 type Failure struct {
@@ -71,9 +75,4 @@ func andOthers(failed int) string {
 }
 
 // refusal puts a routine's name before its error.
-func refusal(routine string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("lapack.%s: %w", routine, err)
-}
+func refusal(routine string, err error) error { return engine.Refusal("lapack", routine, err) }

@@ -8,6 +8,7 @@ import (
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -52,7 +53,7 @@ func (w *worker[T]) norm(norm Norm, a matrices, p pattern) float64 {
 		return w.largestRowSum(a.transposed(), p.transposed())
 	}
 	largest := w.largest(a, p)[0]
-	if norm == MaxAbs || largest == 0 || !finite(largest) {
+	if norm == MaxAbs || largest == 0 || !scalars.Finite(largest) {
 		return largest
 	}
 	_, e := math.Frexp(largest)
@@ -120,5 +121,3 @@ func (w *worker[T]) reduceRows(op reduction, a matrices, p pattern, scale T) []f
 	}
 	return results
 }
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -3,6 +3,7 @@ package lapack
 import (
 	"math"
 
+	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -16,7 +17,7 @@ func (w *worker[T]) eachFinite(a matrices, p pattern, decompose func(i, shift in
 	for i, size := range w.largest(a, p) {
 		_, exponent := math.Frexp(size)
 		switch {
-		case !finite(size):
+		case !scalars.Finite(size):
 			o[i] = nonFinite
 		case w.err != nil || decompose(i, min(max(-exponent, -limit), limit)):
 			o[i] = succeeded

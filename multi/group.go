@@ -104,12 +104,7 @@ func (g *Group) Stats() (stats []Stats) {
 
 func engineOf(d *device.Device) *engine.Device { return (*engine.Handle)(d).Device() }
 
-func from(call string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("multi.%s: %w", call, err)
-}
+func from(call string, err error) error { return engine.Refusal("multi", call, err) }
 
 // run does work on elements of type t. Its arguments have been checked.
 func (g *Group) run(work dropin.Work, t kernels.Type) error {

@@ -5,12 +5,13 @@ import (
 	"math"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/scalars"
 )
 
 // Uniform fills dst with numbers in [low, high): low + (high−low)·u, where u is a multiple
 // of 2^-24 for float32 and of 2^-53 for float64. A result that would round to high is the number before it.
 func (g *Generator) Uniform[T Float](s *device.Stream, dst device.Array[T], low, high T) error {
-	if width := high - low; !finite(width) || width <= 0 {
+	if width := high - low; !scalars.Finite(width) || width <= 0 {
 		return refusal("Uniform", fmt.Errorf("low and high: they are %v and %v, and high-low must be positive and finite", low, high))
 	}
 	largest := math.Nextafter(float64(high), math.Inf(-1))
@@ -33,9 +34,9 @@ func (g *Generator) LogNormal[T Float](s *device.Stream, dst device.Array[T], me
 
 func (g *Generator) gaussian[T Float](routine string, s *device.Stream, dst device.Array[T], op op, mean, deviation T) error {
 	switch {
-	case !finite(mean):
+	case !scalars.Finite(mean):
 		return refusal(routine, fmt.Errorf("mean: it is %v, and must be finite", mean))
-	case !finite(deviation) || deviation < 0:
+	case !scalars.Finite(deviation) || deviation < 0:
 		return refusal(routine, fmt.Errorf("deviation: it is %v, and must be finite and not negative", deviation))
 	}
 	return g.fill(routine, s, dst, law{op: op, shift: float64(mean), scale: float64(deviation)})
@@ -44,10 +45,8 @@ func (g *Generator) gaussian[T Float](routine string, s *device.Stream, dst devi
 // Exponential fills dst with exponential numbers whose mean is 1/rate.
 func (g *Generator) Exponential[T Float](s *device.Stream, dst device.Array[T], rate T) error {
 	mean := 1 / rate
-	if !finite(mean) || mean <= 0 {
+	if !scalars.Finite(mean) || mean <= 0 {
 		return refusal("Exponential", fmt.Errorf("rate: it is %v, and 1/rate must be positive and finite", rate))
 	}
 	return g.fill("Exponential", s, dst, law{op: opExponential, scale: float64(mean)})
 }
-
-func finite[T Float](x T) bool { return math.Abs(float64(x)) <= math.MaxFloat64 }

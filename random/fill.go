@@ -1,9 +1,7 @@
 package random
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
@@ -41,12 +39,7 @@ type job struct {
 	words int // For each element.
 }
 
-func refusal(routine string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("random.%s: %w", routine, err)
-}
+func refusal(routine string, err error) error { return engine.Refusal("random", routine, err) }
 
 func (g *Generator) fill[T Float | Integer](routine string, stream *device.Stream, dst device.Array[T], l law) error {
 	if g == nil {
@@ -75,7 +68,6 @@ func (g *Generator) fill[T Float | Integer](routine string, stream *device.Strea
 		defer j.dst.Buf.Close()
 	}
 	if s.Device().IsHost() {
-		s.Served("host")
 		err = j.onHost[T]()
 	} else {
 		err = j.launch(s)
@@ -83,7 +75,7 @@ func (g *Generator) fill[T Float | Integer](routine string, stream *device.Strea
 	if err == nil && j.dst.Buf != view.Buf {
 		err = s.Copy(view, j.dst)
 	}
-	return refusal(routine, cmp.Or(err, s.Flush()))
+	return s.Finish("random", routine, err)
 }
 
 // take moves the generator past the job's words, and returns where they start.

@@ -11,7 +11,6 @@ import (
 	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
-	"github.com/clnum/clnum/kernels"
 )
 
 // CSR is a sparse matrix on a device. The entries of each row are in order of column, and none is repeated.
@@ -36,7 +35,7 @@ func (a *CSR[T]) NNZ() int { return a.Values().Len() }
 
 // Values returns a view of the stored entries, in the order of [CSR.Triplets].
 // Writing to it changes the matrix, and closing it makes the matrix unusable.
-func (a *CSR[T]) Values() device.Array[T] { return arrayOf[T](a.values) }
+func (a *CSR[T]) Values() device.Array[T] { return args.Typed[T](a.values) }
 
 // Close frees the matrix. Work that is already queued is not disturbed.
 func (a *CSR[T]) Close() error {
@@ -79,7 +78,7 @@ func (a *CSR[T]) transpose(s *engine.Stream, conj bool) (*CSR[T], error) {
 	}
 	return assemble(s, a.cols, a.rows, a.NNZ(), func(yield func(Triplet[T]) bool) {
 		for e := range entries {
-			if !yield(Triplet[T]{e.Col, e.Row, conjIf(conj, e.Value)}) {
+			if !yield(Triplet[T]{e.Col, e.Row, scalars.ConjIf(conj, e.Value)}) {
 				return
 			}
 		}
@@ -164,20 +163,4 @@ func beginNew(s *device.Stream, routine string) (end func()) {
 	return (*engine.Stream)(s).Begin("sparse", routine)
 }
 
-func refusal(routine string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("sparse.%s: %w", routine, err)
-}
-
-func arrayOf[T kernels.Element](v engine.View) device.Array[T] {
-	return device.Array[T](engine.ArrayOf[T](v))
-}
-
-func conjIf[T Scalar](conj bool, v T) T {
-	if conj {
-		return scalars.Conj(v)
-	}
-	return v
-}
+func refusal(routine string, err error) error { return engine.Refusal("sparse", routine, err) }

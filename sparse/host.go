@@ -2,7 +2,6 @@ package sparse
 
 import (
 	"cmp"
-	"math/cmplx"
 	"slices"
 
 	"github.com/clnum/clnum/internal/engine"
@@ -36,9 +35,9 @@ func (a *CSR[T]) multiplyOnHost(alpha T, b *engine.View, beta T, c *engine.View)
 			sum := scaled(alpha, rowSum(columns, values, in, b.Offset+j*b.Strides[1], b.Strides[0], b.Conj))
 			cell := &out[c.Offset+i*c.Strides[0]+j*c.Strides[1]]
 			if beta != 0 {
-				sum += scaled(beta, conjIf(c.Conj, *cell))
+				sum += scaled(beta, scalars.ConjIf(c.Conj, *cell))
 			}
-			*cell = conjIf(c.Conj, sum)
+			*cell = scalars.ConjIf(c.Conj, sum)
 		}
 	}
 	return nil
@@ -51,7 +50,7 @@ func rowSum[T Scalar](columns []int32, values, x []T, first, stride int, conj bo
 		return rowSum(columns[:half], values[:half], x, first, stride, conj) + rowSum(columns[half:], values[half:], x, first, stride, conj)
 	}
 	for e, column := range columns {
-		sum += values[e] * conjIf(conj, x[first+int(column)*stride])
+		sum += values[e] * scalars.ConjIf(conj, x[first+int(column)*stride])
 	}
 	return sum
 }
@@ -81,15 +80,11 @@ func (a *CSR[T]) diagonalOnHost(d *engine.View, inverted bool) error {
 			value = values[e]
 		}
 		if inverted {
-			if value = 1 / value; !finite(value) {
+			if value = 1 / value; !scalars.Finite(value) {
 				value = 1
 			}
 		}
-		out[d.Offset+i*d.Strides[0]] = conjIf(d.Conj, value)
+		out[d.Offset+i*d.Strides[0]] = scalars.ConjIf(d.Conj, value)
 	}
 	return nil
-}
-
-func finite[T Scalar](x T) bool {
-	return !cmplx.IsInf(scalars.Wide(x)) && !cmplx.IsNaN(scalars.Wide(x))
 }

@@ -2,7 +2,6 @@ package sparse
 
 import (
 	"errors"
-	"reflect"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -30,7 +29,7 @@ func FromCMatrix(s *device.Stream, m mat.CMatrix) (*CSR[complex128], error) {
 }
 
 func collect[T Scalar](s *device.Stream, m interface{ Dims() (int, int) }, each func(keep func(i, j int, v T))) (*CSR[T], error) {
-	if v := reflect.ValueOf(m); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+	if engine.IsNil(m) {
 		return nil, errors.New("m: the matrix is nil")
 	}
 	rows, cols := m.Dims()

@@ -40,7 +40,7 @@ func (a *CSR[T]) multiply(stream *device.Stream, routine string, alpha T, in arg
 	case c.Len() == 0:
 		return nil
 	case alpha == 0:
-		return blas.Axpby(stream, 0, arrayOf[T](*c), beta, arrayOf[T](*c))
+		return blas.Axpby(stream, 0, args.Typed[T](*c), beta, args.Typed[T](*c))
 	}
 	s.Count(0, a.flops(c.Len()/a.rows))
 	if s.Device().IsHost() {

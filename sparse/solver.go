@@ -100,7 +100,7 @@ func solve[T Scalar](s *device.Stream, routine string, a *CSR[T], b, x device.Ar
 
 func (s *Settings) check() error {
 	switch {
-	case s.Tolerance < 0 || !finite(s.Tolerance):
+	case s.Tolerance < 0 || !scalars.Finite(s.Tolerance):
 		return fmt.Errorf("settings.Tolerance: it is %v, and must be finite and not negative", s.Tolerance)
 	case s.MaxIterations < 0:
 		return fmt.Errorf("settings.MaxIterations: it is %d, and must not be negative", s.MaxIterations)
@@ -118,7 +118,7 @@ func (w *solver[T]) iterate(m method[T]) error {
 		return w.err
 	case w.bNorm == 0:
 		return blas.Copy(w.s, w.b, w.x)
-	case !finite(w.bNorm):
+	case !scalars.Finite(w.bNorm):
 		return fmt.Errorf("b: its norm is %v", w.bNorm)
 	}
 	w.r, w.numbers = w.vector(), w.array(mostNumbers)
@@ -127,7 +127,7 @@ func (w *solver[T]) iterate(m method[T]) error {
 		w.do(func() error { return w.a.diagonal((*engine.Stream)(w.s), w.inverse, true) })
 	}
 	run, norm := m(w), w.measure()
-	if !finite(norm) {
+	if !scalars.Finite(norm) {
 		return errors.New("a and x: the residual of the first guess is not finite")
 	}
 	for w.err == nil && w.Residual > w.Tolerance && w.stop == nil {
@@ -143,7 +143,7 @@ func (w *solver[T]) iterate(m method[T]) error {
 		case ended && norm > before/2:
 			w.stop = fmt.Errorf("%w: rounding keeps the residual from falling further", ErrNotConverged)
 		}
-		if !finite(norm) {
+		if !scalars.Finite(norm) {
 			w.stop = fmt.Errorf("%w: the iterates overflowed", ErrNotConverged)
 		}
 	}
@@ -195,7 +195,7 @@ func (w *solver[T]) do(operation func() error) {
 func (w *solver[T]) array(n int) (v device.Array[T]) {
 	w.do(func() error {
 		zeros, err := (*engine.Stream)(w.s).Zeros(kernels.TypeOf[T](), n)
-		v = arrayOf[T](zeros)
+		v = args.Typed[T](zeros)
 		return err
 	})
 	w.owned = append(w.owned, v)
@@ -268,7 +268,7 @@ func (w *solver[T]) await() (numbers [mostNumbers]T, norm float64, ok bool) {
 	w.do(func() error { return w.numbers.Download(w.s, numbers[:]) })
 	ok = w.err == nil
 	for _, number := range numbers {
-		ok = ok && finite(number)
+		ok = ok && scalars.Finite(number)
 	}
 	return numbers, real(scalars.Wide(numbers[last])), ok
 }

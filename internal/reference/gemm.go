@@ -48,7 +48,7 @@ func (g Gemm[T]) Error(got []T) Error {
 	visit := func(index int) {
 		want, size := g.element(index)
 		have := scalars.Wide(got[index])
-		if !finite(want.value()) || !finite(have) {
+		if !scalars.Finite(want.value()) || !scalars.Finite(have) {
 			if !sameKind[T](want.value(), have) {
 				worst, errors = math.Inf(1), math.Inf(1)
 			}
@@ -97,7 +97,7 @@ func (g Gemm[T]) element(index int) (result complexSum, size float64) {
 			size += magnitude(x) * magnitude(y)
 		}
 		result.add(alpha, complex(dot.re.high, dot.im.high))
-		if finite(dot.value()) {
+		if scalars.Finite(dot.value()) {
 			result.add(alpha, complex(dot.re.low, dot.im.low))
 		}
 		size *= cmplx.Abs(alpha)
@@ -114,7 +114,7 @@ func (g Gemm[T]) element(index int) (result complexSum, size float64) {
 // complex arithmetic, whether a part is NaN or Inf depends on the formula.
 func sameKind[T kernels.Scalar](want, have complex128) bool {
 	if kernels.TypeOf[T]().IsComplex() {
-		return finite(want) == finite(have)
+		return scalars.Finite(want) == scalars.Finite(have)
 	}
 	return real(want) == real(have) || math.IsNaN(real(want)) && math.IsNaN(real(have))
 }

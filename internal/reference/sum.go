@@ -41,8 +41,6 @@ func (s complexSum) minus(z complex128) complex128 {
 	return complex(s.re.high-real(z)+s.re.low, s.im.high-imag(z)+s.im.low)
 }
 
-func finite(z complex128) bool { return !cmplx.IsInf(z) && !cmplx.IsNaN(z) }
-
 func magnitude(z complex128) float64 {
 	if imag(z) == 0 {
 		return math.Abs(real(z))

@@ -51,6 +51,17 @@ func Conj[T kernels.Scalar](v T) T {
 	return From[T](complex(real(z), -imag(z)))
 }
 
+// ConjIf is [Conj] if conj, and else returns v.
+func ConjIf[T kernels.Scalar](conj bool, v T) T {
+	if conj {
+		return Conj(v)
+	}
+	return v
+}
+
+// Finite reports whether no part of v is NaN or Inf.
+func Finite[T kernels.Scalar](v T) bool { return v*0 == 0 }
+
 // Gaussian returns n values whose parts are standard normal. The seed fixes them.
 func Gaussian[T kernels.Scalar](seed uint64, n int) []T {
 	rng := rand.New(rand.NewPCG(seed, 0))

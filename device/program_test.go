@@ -171,3 +171,16 @@ func TestProgramsAreReleased(t *testing.T) {
 		require.Zero(t, cl.Live())
 	})
 }
+
+// OpenCL C gives such a quotient any value, but no exception. PoCL needs its own handler of SIGFPE for that.
+func TestAKernelMayDivideAnIntegerByZero(t *testing.T) {
+	devtest.EachOpenCL(t, func(t *testing.T, which device.Option) {
+		devtest.Alone(t, func() {
+			d := devtest.Open(t, which)
+			s, p := d.Stream(), compile(t, d, "__kernel void k(__global int *a) { int i = get_global_id(0); a[i] = 12 / a[i]; }")
+			a := devtest.Upload(t, s, []int32{0, 4})
+			require.NoError(t, p.Launch(s, "k", device.Items(2), a))
+			require.EqualValues(t, 3, devtest.Download(t, s, a)[1])
+		})
+	})
+}

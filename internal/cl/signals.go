@@ -11,6 +11,10 @@ import (
 // and compile. Under those a nil dereference in Go kills the process and
 // os/signal hears nothing. So such calls run between holdSignals and its
 // release, which puts back each handler that C code replaced.
+//
+// SIGFPE is left to the driver. Go tests its divisors and needs no signal, but
+// OpenCL C lets a kernel divide an integer by zero, which PoCL survives only
+// through its handler.
 
 // action is a struct sigaction. On every supported system it starts with the
 // handler, and is no larger than this.
@@ -40,6 +44,7 @@ func (a *action) spoilt(sig uintptr, before *action, goHandler uintptr) bool {
 
 const (
 	classicSignals = 32
+	sigFPE         = 8
 	sigSegv        = 11
 	sigDefault     = 0
 	sigIgnore      = 1
@@ -87,7 +92,7 @@ func repairSignals() {
 	for sig := uintptr(1); sig < classicSignals; sig++ {
 		now = signals.saved[sig] // What stays if the system refuses the question.
 		sigaction(sig, 0, uintptr(unsafe.Pointer(&now)))
-		if now.spoilt(sig, &signals.saved[sig], goHandler) {
+		if sig != sigFPE && now.spoilt(sig, &signals.saved[sig], goHandler) {
 			sigaction(sig, uintptr(unsafe.Pointer(&signals.saved[sig])), 0)
 		}
 	}

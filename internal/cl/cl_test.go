@@ -133,6 +133,21 @@ func TestGoMemoryCrossesToTheDriver(t *testing.T) {
 	})
 }
 
+func TestAWaitNamesWhyItsCommandFailed(t *testing.T) {
+	eachDevice(t, func(t *testing.T, d cl.Device) {
+		c, err := cl.NewContext(d)
+		require.NoError(t, err)
+		defer c.Release()
+		e, err := c.FailedEvent(cl.AllocationFailure)
+		require.NoError(t, err)
+		defer e.Release()
+		_, cause := e.Ended() // A driver may have a code of its own for every failure.
+		require.ErrorContains(t, cause, "a queued command failed")
+		require.Equal(t, cause, e.Wait())
+		t.Log(cause)
+	})
+}
+
 func TestStatusText(t *testing.T) {
 	require.EqualError(t, cl.OutOfResources, "CL_OUT_OF_RESOURCES (-5)")
 	require.EqualError(t, cl.Status(-9999), "OpenCL status -9999")

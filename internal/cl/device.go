@@ -128,6 +128,7 @@ const (
 	deviceMaxGroup     = 0x1004
 	deviceMaxItems     = 0x1005
 	deviceMaxAlloc     = 0x1010
+	deviceFloatConfig  = 0x101B
 	deviceMemory       = 0x101F
 	deviceMaxConstant  = 0x1020
 	deviceLocalMemory  = 0x1023
@@ -183,6 +184,9 @@ func (d *Device) describe() error {
 		d.Capability = 10*u32(deviceNVIDIAMajor) + u32(deviceNVIDIAMinor)
 	}
 	available, compiler, littleEndian := u32(deviceAvailable), u32(deviceHasCompiler), u32(deviceLittleEndian)
+	// The embedded profile may leave these out.
+	const nonFiniteAndNearest = 2 | 4
+	ieee := u64(deviceFloatConfig)&nonFiniteAndNearest == nonFiniteAndNearest
 	hasLong := str(deviceProfile) != "EMBEDDED_PROFILE" || slices.Contains(extensions, "cles_khr_int64")
 	switch {
 	case len(errs) > 0:
@@ -195,6 +199,8 @@ func (d *Device) describe() error {
 		return errors.New("it is big-endian")
 	case !hasLong:
 		return errors.New("it has no 64-bit integers")
+	case !ieee:
+		return errors.New("its floats lack Inf and NaN, or do not round to nearest")
 	}
 	return nil
 }

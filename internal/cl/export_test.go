@@ -21,3 +21,20 @@ var HoldSignals = holdSignals
 
 // Flags returns sa_flags.
 func (a *Action) Flags() uint32 { return a.flags() }
+
+var (
+	createUserEvent = declare("clCreateUserEvent", Version12)
+	setEventStatus  = declare("clSetUserEventStatus", Version12)
+)
+
+// FailedEvent returns the event of a command that ended with this status.
+func (c *Context) FailedEvent(status Status) (Event, error) {
+	e, err := made[Event](createUserEvent.value(c.handle))
+	if err != nil {
+		return 0, err
+	}
+	return e, setEventStatus.call(uintptr(e), uintptr(status))
+}
+
+// DeviceInfoAddress is where a test can put a clGetDeviceInfo of its own, once the loader is open.
+var DeviceInfoAddress = &getDeviceInfo.address

@@ -46,7 +46,8 @@ func DeviceOf(context, id uintptr) (Device, error) {
 	if d.Platform, d.PlatformVersion, err = describePlatform(d.platform); err != nil {
 		return Device{}, err
 	}
-	return d, d.describe()
+	err = d.describe()
+	return d, err
 }
 
 // partOfAny reports whether id is one of ids, or a part of one. For a context on a sub-device, PoCL lists the whole device.

@@ -1,6 +1,8 @@
 package cl
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"runtime"
 	"time"
@@ -37,7 +39,7 @@ func (q Queue) Release() { release(releaseQueue, q) }
 // Flush hands the queued commands to the device.
 func (q Queue) Flush() error { return flush.callOn(uintptr(q)) }
 
-// Finish waits for the queued commands.
+// Finish waits for the queued commands. OpenCL does not make it report one that failed.
 func (q Queue) Finish() error {
 	defer repairSignals()
 	return finish.callOn(uintptr(q))
@@ -150,10 +152,15 @@ func (q Queue) Unmap(m Mem, mapped []byte) error {
 // Event marks the completion of a command.
 type Event uintptr
 
-// Wait waits for the command, and reports its failure.
+// Wait flushes the command's queue, waits for the command, and reports its failure.
 func (e Event) Wait() error {
 	defer repairSignals()
-	return waitForEvents.call(1, uintptr(unsafe.Pointer(&e)))
+	err := waitForEvents.call(1, uintptr(unsafe.Pointer(&e)))
+	if errors.Is(err, commandFailed) { // Only the event knows the cause.
+		_, cause := e.Ended()
+		return cmp.Or(cause, err)
+	}
+	return err
 }
 
 // Ended reports whether the command, whose queue has been flushed, is over. One that failed gives an error.

@@ -50,10 +50,13 @@ func (d *Device) StartRecording() (*Recording, error) {
 	for i := range 3 {
 		e, err := d.utility.Record()
 		if err == nil {
-			err = cmp.Or(e.Wait(), e.timeErr)
+			err = e.Wait()
 		}
 		if err != nil {
 			return nil, err
+		}
+		if e.timeErr != nil {
+			return nil, e.timeErr
 		}
 		if gap := time.Since(epoch) - e.time; i == 0 || gap < r.offset {
 			r.offset = gap

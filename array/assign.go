@@ -62,7 +62,6 @@ func evaluate[T device.Element](s *engine.Stream, dst engine.View, shape []int, 
 	if err != nil {
 		return err
 	}
-	defer p.close()
 	if p.kernel != nil {
 		return p.launch(p.output(p.dst())...)
 	}

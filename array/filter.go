@@ -59,7 +59,6 @@ func filter[T device.Element](s *engine.Stream, x Expr[T], keep Cond) (kept engi
 	if err != nil {
 		return kept, err
 	}
-	defer p.close()
 	ends, err := p.perSlice(s, kernels.Int64, p.slices())
 	if err != nil {
 		return kept, err

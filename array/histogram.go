@@ -112,7 +112,6 @@ func addCounts(s *engine.Stream, counts *engine.Buffer, f *formula) error {
 	if err != nil {
 		return err
 	}
-	defer p.close()
 	if p.kernel != nil {
 		return p.launch(engine.Out(counts), engine.Long(counts.Len))
 	}

@@ -21,6 +21,9 @@ const (
 // fewRows is the least length of a faster axis at which neighbouring lines are worth taking together.
 const fewRows = 16
 
+// mostKernels bounds the kernels of formulas that a device keeps built.
+const mostKernels = 256
+
 // pass is one trip over the elements of a formula, in the lines that kernels/array/lines.cl describes.
 type pass struct {
 	*space
@@ -29,13 +32,13 @@ type pass struct {
 	span    int // The length of a slice.
 
 	// The rest is zero on the host.
-	kernel  *engine.Loan
+	kernel  *engine.Kernel
 	choice  kernels.Choice
 	abreast bool // Neighbouring lines are taken together: by neighbouring work-items, or in a CPU's vectors.
 	depth   int  // Elements of a line that a work-item takes at a time.
 }
 
-// newPass finds the first variant that can run a kernel. The caller closes the pass.
+// newPass finds the first variant that can run a kernel.
 func newPass(s *engine.Stream, kernel string, f *formula, sp *space, combine string) (*pass, error) {
 	d := s.Device()
 	p := &pass{space: sp, s: s, formula: f, span: min(sp.shape[0], hostBlock)}
@@ -47,22 +50,16 @@ func newPass(s *engine.Stream, kernel string, f *formula, sp *space, combine str
 	return d.FirstBuilt(kernels.Array, f.result(), func(choice kernels.Choice) (_ *pass, err error) {
 		p.choice, row = choice, row+1
 		r := p.recipe(kernel, combine)
-		if p.kernel, err = d.Borrow(r.key(row), kernel, func() kernels.Program { return r.program(&p.choice) }); err != nil {
+		p.kernel, err = engine.Recent(d, mostKernels, r.key(row), func() (*engine.Kernel, error) { return d.NewKernel(r.program(&p.choice), kernel) })
+		if err != nil {
 			return nil, err
 		}
 		if err := p.kernel.Takes(choice.Params["ITEMS"]); err != nil {
-			p.close()
 			return nil, err
 		}
 		p.cut(kernel)
 		return p, nil
 	})
-}
-
-func (p *pass) close() {
-	if p.kernel != nil {
-		p.kernel.Return()
-	}
 }
 
 func (p *pass) onCPU() bool { return p.choice.Variant == kernels.OneItem }
@@ -184,5 +181,5 @@ func (p *pass) launch(own ...engine.Arg) error {
 		args = p.layout(args, &p.views[i])
 	}
 	p.s.Served(p.choice.Variant)
-	return p.s.Launch(p.kernel.Kernel, engine.Grid{Groups: engine.CeilDiv(lines, batch), Size: items}, append(args, f.constants...)...)
+	return p.s.Launch(p.kernel, engine.Grid{Groups: engine.CeilDiv(lines, batch), Size: items}, append(args, f.constants...)...)
 }

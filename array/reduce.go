@@ -122,7 +122,6 @@ func reduce[T Number](s *engine.Stream, dst engine.View, f *formula, marked axis
 	if err != nil {
 		return err
 	}
-	defer p.close()
 	if p.slices() == 1 && !slices.Contains(p.marked[1:], true) {
 		return fold(p, p.dst(), op)
 	}

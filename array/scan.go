@@ -59,7 +59,6 @@ func scan[T Number](s *engine.Stream, dst engine.View, f *formula, marked axisSe
 	if err != nil {
 		return err
 	}
-	defer p.close()
 	var carries engine.View
 	if p.slices() > 1 {
 		if carries, err = p.perSlice(s, f.result(), p.slices()); err != nil {
@@ -91,7 +90,6 @@ func foldLines[T Number](p *pass, dst *engine.View, op operator[T]) error {
 	if err != nil {
 		return err
 	}
-	defer totals.close()
 	totals.span = p.span
 	return fold(totals, dst, op)
 }

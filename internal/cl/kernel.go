@@ -42,6 +42,9 @@ func (p Program) NewKernel(name string) (*Kernel, error) {
 	return &Kernel{handle: handle}, nil
 }
 
+// Launched reports whether k has been queued.
+func (k *Kernel) Launched() bool { return k.launched }
+
 // MaxGroup returns the largest work-group that the driver promises for k on d.
 func (k *Kernel) MaxGroup(d Device) (int, error) {
 	const groupSize = 0x11B0

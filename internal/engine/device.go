@@ -88,9 +88,7 @@ type core struct {
 	pool        pool
 	queues      []*queue
 	spareQueues []*queue
-	programs    []cl.Program
-	kernels     []*Kernel
-	owned       map[*userObjects]struct{} // Users' programs, which may close before the device.
+	programs    map[*program]struct{}
 	events      map[cl.Event]struct{}
 	loans       int // See [Lend].
 	staging     chan *slot
@@ -116,7 +114,7 @@ func Open(config Config) (*Device, error) {
 
 func open(h Hardware, config Config) (*Device, error) {
 	d := &Device{config: config, core: &core{
-		Hardware: h, cache: programCache(), events: map[cl.Event]struct{}{}, owned: map[*userObjects]struct{}{},
+		Hardware: h, cache: programCache(), events: map[cl.Event]struct{}{}, programs: map[*program]struct{}{},
 	}}
 	d.handle.device = d
 	if err := d.start(); err != nil {
@@ -238,14 +236,8 @@ func (c *core) close() error {
 	if r := c.recording.Load(); r != nil {
 		r.settle(true)
 	}
-	for objects := range c.owned {
-		objects.release()
-	}
-	for _, k := range c.kernels {
-		k.handle.Release()
-	}
-	for _, p := range c.programs {
-		p.Release()
+	for p := range c.programs {
+		p.release()
 	}
 	c.pool.releaseAll()
 	for _, q := range c.queues {
@@ -260,7 +252,7 @@ func (c *core) close() error {
 	if c.context != nil {
 		c.context.Release()
 	}
-	c.events, c.owned, c.kernels, c.programs = nil, nil, nil, nil
+	c.events, c.programs = nil, nil
 	return err
 }
 

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"unsafe"
 
 	"github.com/clnum/clnum/internal/cl"
@@ -77,6 +78,7 @@ func (s *Stream) Launch(k *Kernel, grid Grid, args ...Arg) error {
 }
 
 func (s *Stream) launch(k *Kernel, r cl.Range, args []Arg) error {
+	defer runtime.KeepAlive(k) // See [Device.NewKernel].
 	err := s.enqueue(args, func(q cl.Queue) error {
 		if err := k.setArgs(args); err != nil {
 			return err

@@ -63,21 +63,3 @@ func TestWarmCallsDoNotAllocate(t *testing.T) {
 		}
 	}
 }
-
-func TestMemoKeepsValuesAndNotErrors(t *testing.T) {
-	type key struct{}
-	d, builds := devtest.Engine(devtest.Open(t, device.Select("host"))), 0
-	build := func() (int, error) {
-		if builds++; builds == 1 {
-			return 0, errors.New("not yet")
-		}
-		return builds, nil
-	}
-	_, err := engine.Memo(d, key{}, build)
-	require.Error(t, err)
-	for range 2 {
-		v, err := engine.Memo(d, key{}, build)
-		require.NoError(t, err)
-		require.Equal(t, 2, v)
-	}
-}

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-
-	"github.com/clnum/clnum/kernels"
 )
 
+// memo is a value that is built at first need.
 type memo[V any] struct {
 	mu    sync.Mutex
 	value atomic.Pointer[V]
@@ -22,7 +21,10 @@ func Memo[K comparable, V any](d *Device, key K, build func() (V, error)) (V, er
 	if !ok {
 		entry, _ = d.memos.LoadOrStore(key, new(memo[V]))
 	}
-	m := entry.(*memo[V])
+	return entry.(*memo[V]).get(build)
+}
+
+func (m *memo[V]) get(build func() (V, error)) (V, error) {
 	if v := m.value.Load(); v != nil {
 		return *v, nil
 	}
@@ -54,14 +56,34 @@ func Verdict[K comparable, V any](d *Device, key K, lasting func(error) bool, bu
 	return v.value, cmp.Or(err, v.err)
 }
 
-// Choices returns the rows of f's tuning table that d can run on type t, best
-// first. The slice is shared, so the address of a row can be a [Memo] key.
-func (d *Device) Choices(f *kernels.Family, t kernels.Type) ([]kernels.Choice, error) {
-	type key struct {
-		family *kernels.Family
-		typ    kernels.Type
+// Recent is [Memo] for keys without number: d keeps the last few values of each type of key and value. One that drops
+// out may still be in use, so it is not closed, and the garbage collector frees its buffers and kernels.
+func Recent[K comparable, V any](d *Device, most int, key K, build func() (V, error)) (V, error) {
+	r, _ := Memo(d, (*recent[K, V])(nil), func() (*recent[K, V], error) { return new(recent[K, V]), nil })
+	return r.memoOf(key, most).get(build)
+}
+
+type recent[K comparable, V any] struct {
+	mu      sync.Mutex
+	entries []recentEntry[K, V] // The most recently used first.
+}
+
+type recentEntry[K comparable, V any] struct {
+	key  K
+	memo *memo[V]
+}
+
+// memoOf moves the entry of key to the front. A new one takes the place of the last, if there is no more room.
+func (r *recent[K, V]) memoOf(key K, most int) *memo[V] {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	i := slices.IndexFunc(r.entries, func(e recentEntry[K, V]) bool { return e.key == key })
+	if i < 0 {
+		i = min(len(r.entries), most-1)
+		r.entries = append(r.entries[:i], recentEntry[K, V]{key, new(memo[V])})
 	}
-	return Memo(d, key{f, t}, func() ([]kernels.Choice, error) {
-		return f.Choices(d.Target, t, slices.Concat(d.config.Tuning[f.Name], d.tuned[f.Name]), d.config.Variants[f.Name])
-	})
+	entry := r.entries[i]
+	copy(r.entries[1:], r.entries[:i])
+	r.entries[0] = entry
+	return entry.memo
 }

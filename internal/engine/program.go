@@ -2,45 +2,68 @@ package engine
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
+	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/clnum/clnum/internal/cl"
-	"github.com/clnum/clnum/internal/diskcache"
 	"github.com/clnum/clnum/kernels"
 )
 
-const (
-	// Some runtimes print warnings on the program's standard error, hence -w.
-	buildOptions = "-cl-std=CL1.2 -w"
-	cacheLimit   = 256 << 20
-)
+// Some runtimes print warnings on the program's standard error, hence -w.
+const buildOptions = "-cl-std=CL1.2 -w"
 
-// cacheFolder returns the folder for compiled programs and tuning results, or "" if there is none.
-func cacheFolder() string {
-	switch dir := os.Getenv("CLNUM_CACHE"); dir {
-	case "off":
-		return ""
-	case "":
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return ""
-		}
-		return filepath.Join(base, "clnum")
-	default:
-		return dir
+// program is a built program and the kernels made from it. They are released when it is disowned, or the device closes.
+// Nothing in it leads back to a [Kernel] or a [UserProgram], so it can be the argument of their cleanups.
+type program struct {
+	handle  cl.Program
+	source  string                // See [Device.Launched].
+	kernels map[string]*cl.Kernel // Guarded by the device's lock.
+
+	life     sync.RWMutex // Held for reading during a launch, if a user may close the program.
+	disowned bool
+}
+
+func (c *core) own(handle cl.Program, source string) *program {
+	p := &program{handle: handle, source: source, kernels: map[string]*cl.Kernel{}}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.programs[p] = struct{}{}
+	return p
+}
+
+// disownWith disowns p once its holder is unreachable.
+func (c *core) disownWith[T any](holder *T, p *program) {
+	runtime.AddCleanup(holder, func(p *program) { go c.disown(p) }, p) // Releasing may wait for a kernel.
+}
+
+// disown releases p. Work that is already queued still completes.
+func (c *core) disown(p *program) {
+	p.life.Lock()
+	defer p.life.Unlock()
+	p.disowned = true
+	c.life.RLock()
+	defer c.life.RUnlock()
+	c.drop(p)
+}
+
+// drop is disown for a caller that keeps the device from closing, and has shown p to no one.
+func (c *core) drop(p *program) {
+	c.mu.Lock()
+	_, owned := c.programs[p]
+	delete(c.programs, p)
+	c.mu.Unlock()
+	if owned {
+		p.release()
 	}
 }
 
-func programCache() diskcache.Cache {
-	dir := cacheFolder()
-	if dir == "" {
-		return diskcache.Cache{}
+func (p *program) release() {
+	for _, k := range p.kernels {
+		k.Release()
 	}
-	return diskcache.Cache{Dir: filepath.Join(dir, "programs"), Limit: cacheLimit}
+	p.handle.Release()
 }
 
 // Kernel is a kernel that is ready to launch on one device.
@@ -49,12 +72,12 @@ type Kernel struct {
 	// uses many registers may allow less than its device.
 	MaxGroup int
 
-	name, source string
-	handle       *cl.Kernel
-	set          []argument // What the driver already holds, so that a launch sets only what changed.
+	name   string
+	handle *cl.Kernel
+	set    []argument // What the driver already holds, so that a launch sets only what changed.
 }
 
-// Kernel returns the named kernel of p, which is built at first need. It hashes
+// Kernel returns the named kernel of p, which is built at first need and lasts as long as d. It hashes
 // the source, so a caller keeps the result in a [Memo] or a plan.
 func (d *Device) Kernel(p kernels.Program, name string) (*Kernel, error) {
 	type key struct {
@@ -67,22 +90,31 @@ func (d *Device) Kernel(p kernels.Program, name string) (*Kernel, error) {
 			return nil, err
 		}
 		defer d.leave()
-		program, err := Memo(d, programKey(p), func() (cl.Program, error) { return d.build(p) })
+		built, err := Memo(d, programKey(p), func() (*program, error) { return d.build(p) })
 		if err != nil {
-			return nil, fmt.Errorf("building %s for %s: %w", p.Name, d.Name, err)
+			return nil, err
 		}
-		return d.newKernel(program, p, name)
+		return d.kernelOf(built, p.Name+"."+name, name)
 	})
 }
 
-func (d *Device) newKernel(program cl.Program, p kernels.Program, name string) (*Kernel, error) {
-	k, err := d.kernelOf(program, p.Name+"."+name, name)
+// NewKernel is [Device.Kernel] for programs that are made from users' input, of which there may be no end. Each call
+// builds p, and the garbage collector releases it with the kernel, so a caller keeps the result in [Recent].
+func (d *Device) NewKernel(p kernels.Program, name string) (*Kernel, error) {
+	if err := d.enter(); err != nil {
+		return nil, err
+	}
+	defer d.leave()
+	built, err := d.build(p)
 	if err != nil {
 		return nil, err
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	k.source, d.kernels = p.Source, append(d.kernels, k)
+	k, err := d.kernelOf(built, p.Name+"."+name, name)
+	if err != nil {
+		d.drop(built)
+		return nil, err
+	}
+	d.disownWith(k, built)
 	return k, nil
 }
 
@@ -90,14 +122,17 @@ func (d *Device) newKernel(program cl.Program, p kernels.Program, name string) (
 func (d *Device) Launched(file, name string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return slices.ContainsFunc(d.kernels, func(k *Kernel) bool {
-		return k.set != nil && strings.HasSuffix(k.name, "."+name) && strings.Contains(k.source, strconv.Quote(file))
-	})
+	for p := range d.programs {
+		if k := p.kernels[name]; k != nil && k.Launched() && strings.Contains(p.source, strconv.Quote(file)) {
+			return true
+		}
+	}
+	return false
 }
 
-// kernelOf returns a kernel that the caller releases.
-func (d *Device) kernelOf(program cl.Program, label, name string) (*Kernel, error) {
-	handle, err := program.NewKernel(name)
+// kernelOf makes a kernel that p does not have yet. The label is its name in errors and profiles.
+func (d *Device) kernelOf(p *program, label, name string) (*Kernel, error) {
+	handle, err := p.handle.NewKernel(name)
 	if err != nil {
 		return nil, fmt.Errorf("kernel %s: %w", label, classify(err))
 	}
@@ -106,64 +141,39 @@ func (d *Device) kernelOf(program cl.Program, label, name string) (*Kernel, erro
 	if d.CL.Capability == 0 {
 		if limit, err = handle.MaxGroup(d.CL); err != nil {
 			handle.Release()
-			return nil, fmt.Errorf("kernel %s: %w", label, err)
-		}
-	}
-	return &Kernel{MaxGroup: min(limit, d.MaxGroup), name: label, handle: handle}, nil
-}
-
-func (d *Device) cacheKey(p kernels.Program, options string) string {
-	return fmt.Sprintf("%q %q %q %q %+v\n%s", d.CL.PlatformVersion, d.CL.Name, d.CL.Driver, options, p.PTX, p.Source)
-}
-
-func (d *Device) build(p kernels.Program) (cl.Program, error) {
-	key := d.cacheKey(p, buildOptions)
-	program, ok := d.loadCached(key, buildOptions)
-	if !ok {
-		var err error
-		if program, err = d.compile(p, key); err != nil {
-			return 0, classify(err)
+			return nil, fmt.Errorf("kernel %s: %w", label, classify(err))
 		}
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.programs = append(d.programs, program)
-	return program, nil
+	p.kernels[name] = handle
+	return &Kernel{MaxGroup: min(limit, d.MaxGroup), name: label, handle: handle}, nil
 }
 
-func (d *Device) loadCached(key, options string) (cl.Program, bool) {
-	binary, ok := d.cache.Get(key)
+func (d *Device) build(p kernels.Program) (*program, error) {
+	key := d.cacheKey(p, buildOptions)
+	handle, ok := d.loadCached(key, buildOptions)
 	if !ok {
-		return 0, false
-	}
-	program, err := d.context.Load(binary, options)
-	if err != nil {
-		return 0, false // A binary that the driver no longer takes is replaced.
-	}
-	d.CacheHits.Add(1)
-	return program, true
-}
-
-func (d *Device) store(key string, program cl.Program) {
-	if d.cache.Enabled() {
-		if binary, err := program.Binary(d.CL); err == nil {
-			d.cache.Put(key, binary)
+		var err error
+		if handle, err = d.compile(p, key); err != nil {
+			return nil, fmt.Errorf("building %s for %s: %w", p.Name, d.Name, classify(err))
 		}
 	}
+	return d.own(handle, p.Source), nil
 }
 
 func (d *Device) compile(p kernels.Program, key string) (cl.Program, error) {
 	d.Compiles.Add(1)
-	program, err := d.context.Compile(p.Source, buildOptions)
+	handle, err := d.context.Compile(p.Source, buildOptions)
 	if err != nil {
 		return 0, err
 	}
 	if p.PTX == (kernels.PTXEdit{}) {
-		d.store(key, program)
-		return program, nil
+		d.store(key, handle)
+		return handle, nil
 	}
-	defer program.Release()
-	ptx, err := program.Binary(d.CL)
+	defer handle.Release()
+	ptx, err := handle.Binary(d.CL)
 	if err != nil {
 		return 0, err
 	}

@@ -30,18 +30,18 @@ func (p *UserProgram) Launch(s *Stream, name string, items, group []int, args []
 		return errors.New("the program is nil")
 	}
 	defer runtime.KeepAlive(p)
-	p.objects.life.RLock()
-	defer p.objects.life.RUnlock()
-	k := p.objects.kernels[name]
+	p.program.life.RLock()
+	defer p.program.life.RUnlock()
+	k := p.kernels[name]
 	switch err := s.Check(); {
 	case err != nil:
 		return err
-	case p.objects.closed:
+	case p.program.disowned:
 		return fmt.Errorf("the program: %w", ErrClosed)
 	case s.dev != p.dev:
 		return fmt.Errorf("the program belongs to another device (%s), not to the stream's (%s)", p.dev.Name, s.dev.Name)
 	case k == nil:
-		return fmt.Errorf("the program has no kernel %q, only %s", name, strings.Join(slices.Sorted(maps.Keys(p.objects.kernels)), ", "))
+		return fmt.Errorf("the program has no kernel %q, only %s", name, strings.Join(slices.Sorted(maps.Keys(p.kernels)), ", "))
 	}
 	r, err := k.rangeOf(items, group)
 	if err == nil {

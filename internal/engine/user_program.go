@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/clnum/clnum/internal/cl"
 	"github.com/clnum/clnum/kernels"
@@ -19,14 +17,7 @@ import (
 // UserProgram is a user's OpenCL C, built for one device. One that becomes unreachable is closed.
 type UserProgram struct {
 	dev     *Device
-	objects *userObjects
-}
-
-// userObjects is what closing a [UserProgram] releases.
-type userObjects struct {
-	life    sync.RWMutex // Held for reading during a launch.
-	closed  bool
-	program cl.Program
+	program *program
 	kernels map[string]*userKernel
 }
 
@@ -66,16 +57,12 @@ func (d *Device) Compile(source string, extra []string) (*UserProgram, error) {
 		return nil, err
 	}
 	defer d.leave()
-	objects := &userObjects{kernels: map[string]*userKernel{}}
-	if err := d.buildUsers(objects, strings.TrimPrefix(source, "\ufeff"), options+" -cl-kernel-arg-info"); err != nil {
-		objects.release()
-		return nil, err
+	p := &UserProgram{dev: d, kernels: map[string]*userKernel{}}
+	if err := p.build(strings.TrimPrefix(source, "\ufeff"), options+" -cl-kernel-arg-info"); err != nil {
+		d.drop(p.program)
+		return nil, classify(err)
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.owned[objects] = struct{}{}
-	p, c := &UserProgram{d, objects}, d.core
-	runtime.AddCleanup(p, func(o *userObjects) { go c.disown(o) }, objects) // Releasing may wait for a kernel.
+	d.disownWith(p, p.program)
 	return p, nil
 }
 
@@ -90,20 +77,24 @@ func joinOptions(options []string) string {
 	return strings.Join(options, " ")
 }
 
-func (d *Device) buildUsers(o *userObjects, source, options string) (err error) {
+func (p *UserProgram) build(source, options string) error {
+	d := p.dev
 	key := d.cacheKey(kernels.Program{Source: source}, options)
 	signatureKey, cacheable := "signatures "+key, !includes.MatchString(source+options)
 	var signatures map[string]signature
 	if text, ok := d.cache.Get(signatureKey); ok && cacheable && json.Unmarshal(text, &signatures) == nil {
-		if o.program, ok = d.loadCached(key, options); ok {
-			return d.addKernels(o, slices.Collect(maps.Keys(signatures)), func(k *Kernel) (signature, error) { return signatures[k.name], nil })
+		if handle, ok := d.loadCached(key, options); ok {
+			p.program = d.own(handle, "")
+			return p.addKernels(slices.Collect(maps.Keys(signatures)), func(k *Kernel) (signature, error) { return signatures[k.name], nil })
 		}
 	}
 	d.Compiles.Add(1)
-	if o.program, err = d.context.Compile(source, options); err != nil {
+	handle, err := d.context.Compile(source, options)
+	if err != nil {
 		return err
 	}
-	names, err := o.program.KernelNames()
+	p.program = d.own(handle, "")
+	names, err := handle.KernelNames()
 	if err == nil && len(names) == 0 {
 		err = errors.New("the source has no kernel")
 	}
@@ -112,7 +103,7 @@ func (d *Device) buildUsers(o *userObjects, source, options string) (err error) 
 	}
 	signatures = map[string]signature{}
 	sizes := map[string]int{}
-	err = d.addKernels(o, names, func(k *Kernel) (s signature, err error) {
+	err = p.addKernels(names, func(k *Kernel) (s signature, err error) {
 		s, err = d.signatureOf(k.handle)
 		s.Sizes = sizes
 		signatures[k.name] = s
@@ -122,25 +113,25 @@ func (d *Device) buildUsers(o *userObjects, source, options string) (err error) 
 		d.measure(sizes, ownValueTypes(signatures), source, options)
 	}
 	if text, jsonErr := json.Marshal(signatures); cacheable && cmp.Or(err, jsonErr) == nil {
-		d.store(key, o.program)
+		d.store(key, handle)
 		d.cache.Put(signatureKey, text)
 	}
 	return err
 }
 
-func (d *Device) addKernels(o *userObjects, names []string, describe func(*Kernel) (signature, error)) error {
+func (p *UserProgram) addKernels(names []string, describe func(*Kernel) (signature, error)) (err error) {
 	for _, name := range names {
-		k, err := d.kernelOf(o.program, name, name)
-		if err != nil {
+		k := new(userKernel)
+		if k.Kernel, err = p.dev.kernelOf(p.program, name, name); err != nil {
 			return err
 		}
-		o.kernels[name] = &userKernel{Kernel: k}
-		if o.kernels[name].signature, err = describe(k); err != nil {
+		if k.signature, err = describe(k.Kernel); err != nil {
 			return fmt.Errorf("kernel %s: %w", name, err)
 		}
-		for _, p := range o.kernels[name].Parameters {
-			o.kernels[name].types = append(o.kernels[name].types, cTypeOf(p))
+		for _, parameter := range k.Parameters {
+			k.types = append(k.types, cTypeOf(parameter))
 		}
+		p.kernels[name] = k
 	}
 	return nil
 }
@@ -176,13 +167,13 @@ func (d *Device) measure(sizes map[string]int, types []string, source, options s
 	for i, name := range types {
 		source += fmt.Sprintf("\n__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) void %s(void) {}\n", name, probe(i))
 	}
-	program, err := d.context.Compile(source, options)
+	handle, err := d.context.Compile(source, options)
 	if err != nil {
 		return
 	}
-	defer program.Release()
+	defer handle.Release()
 	for i, name := range types {
-		if k, err := program.NewKernel(probe(i)); err == nil {
+		if k, err := handle.NewKernel(probe(i)); err == nil {
 			if group, err := k.FixedGroup(d.CL); err == nil {
 				sizes[name] = group[0]
 			}
@@ -194,28 +185,6 @@ func (d *Device) measure(sizes map[string]int, types []string, source, options s
 // Close releases p. Work that is already queued still completes.
 func (p *UserProgram) Close() {
 	if p != nil && p.dev != nil {
-		p.dev.disown(p.objects)
+		p.dev.disown(p.program)
 	}
-}
-
-func (c *core) disown(o *userObjects) {
-	o.life.Lock()
-	defer o.life.Unlock()
-	o.closed = true
-	c.life.RLock()
-	defer c.life.RUnlock()
-	c.mu.Lock()
-	_, owned := c.owned[o]
-	delete(c.owned, o)
-	c.mu.Unlock()
-	if owned {
-		o.release()
-	}
-}
-
-func (o *userObjects) release() {
-	for _, k := range o.kernels {
-		k.handle.Release()
-	}
-	o.program.Release()
 }

@@ -2,7 +2,9 @@ package blas
 
 import (
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
+	"github.com/clnum/clnum/kernels"
 )
 
 // Gemm computes
@@ -16,8 +18,27 @@ import (
 // roundoff, or three times that for a complex type.
 func Gemm[T Scalar](s *device.Stream, alpha T, a, b device.Array[T], beta T, c device.Array[T]) error {
 	return call("Gemm", s, func(j job) error {
-		return multiply(j.s, j.product(scalars.Wide(alpha), j.of[0], j.of[1], scalars.Wide(beta), j.of[2]))
+		p := j.product(scalars.Wide(alpha), j.of[0], j.of[1], scalars.Wide(beta), j.of[2])
+		if min(p.M, p.N) == 1 && count(p.Batch, p.M, p.N, p.K) >= leastByVector && j.s.Device().Kind != kernels.GPU {
+			return p.byVector(j.s)
+		}
+		return multiply(j.s, p)
 	}, in("a", a, "mk"), in("b", b, "kn"), out("c", c, "mn"))
+}
+
+// leastByVector is the multiplications from which [product.byVector] is worth building another program.
+const leastByVector = 1 << 20
+
+// byVector queues a product with one row or column as [Gemv] does. A CPU would pack the matrix, to use each element once.
+func (p product) byVector(s *engine.Stream) error {
+	if p.N > 1 {
+		p = p.transposed()
+	}
+	if p.alpha != 0 {
+		s.Count(0, p.flops())
+	}
+	a := storage{Shape: [2]int{p.M, p.K}}
+	return matVec{a: a.lines(p.a), x: p.b.transposed(), y: p.c.transposed(), batch: p.Batch, alpha: p.alpha, beta: p.beta}.run(s)
 }
 
 // Gemmt is [Gemm] for one triangle of a square C. The other is neither read nor written.

@@ -1,6 +1,7 @@
 package blas_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -276,6 +277,26 @@ func broadcasts[T blas.Scalar](t *testing.T, on target) {
 		}
 		require.LessOrEqual(t, g.Error(c.Result(t, s)).OfBound, 1.0, batches)
 	}
+}
+
+func TestLargeGemmWithOneRowOrColumn(t *testing.T) {
+	devtest.Devices(t, func(t *testing.T, d *device.Device) {
+		if d.Info().Kind == device.GPU {
+			t.Skip("a GPU has no other way with these")
+		}
+		s, awkward := d.Stream(), devtest.Layout{Offset: 1, Pad: 3, Conj: true, Reverse: []int{1, 2}}
+		for i, shape := range [][4]int{{1, 1030, 1, 1021}, {3, 1, 700, 501}, {1100, 31, 1, 33}} {
+			g, l := gaussian[complex64](shape[0], shape[1], shape[2], shape[3]), []layouts{{awkward}, {awkward, columnMajor, awkward}, {columnMajor}}[i]
+			if g.Alpha = 0.5 - 1i; i > 0 {
+				g.Beta, g.C = 3, scalars.Gaussian[complex64](3, g.Batch*g.M*g.N)
+			}
+			a, b := devtest.NewGuarded(t, s, g.A, l[0], g.Batch, g.M, g.K), devtest.NewGuarded(t, s, g.B, l[1], g.Batch, g.K, g.N)
+			c := devtest.NewGuarded(t, s, g.C, l[2], g.Batch, g.M, g.N)
+			devtest.RanKernel(t, d, func() error { return blas.Gemm(s, g.Alpha, a.Array, b.Array, g.Beta, c.Array) })
+			require.LessOrEqual(t, g.Error(c.Result(t, s)).OfBound, 1.0, describe(g, l))
+			require.NoError(t, errors.Join(a.Close(), b.Close(), c.Close()))
+		}
+	})
 }
 
 func TestGemmGivesTheSameBitsEveryTime(t *testing.T) {

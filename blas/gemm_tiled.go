@@ -2,6 +2,7 @@ package blas
 
 import (
 	"errors"
+
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )

@@ -23,7 +23,7 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 		halves := devtest.Upload(t, s, make([]device.Float16, 16), 4, 4)
 		type ratio = blas.Ratio[float32]
 		for says, err := range map[string]error{
-			"blas.Axpy: wrong shape: x is [3] and y is [4]":         blas.Axpy(s, 2, short, y),
+			"x is [3] and y is [4]: x must have the shape of y":     blas.Axpy(s, 2, short, y),
 			"blas.Axpy: y: it shares elements with x":               blas.Axpy(s, 2, y.Reverse(0), y),
 			"blas.Swap: wrong shape: x is [4] and y is [4 4]":       blas.Swap(s, y, c),
 			"blas.Rot: x: it shares elements with y":                blas.Rot(s, y, y, 1, 1),
@@ -34,12 +34,12 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 			"blas.ScalRatio: alpha.Num: wrong shape":                blas.ScalRatio(s, ratio{Const: 2, Num: x}, y),
 			"blas.ScalRatio: x: it shares elements with alpha.Den":  blas.ScalRatio(s, ratio{Const: 2, Den: y.Index(0, 0)}, y),
 			"blas.AxpbyRatio: beta.Den: the array: use after close": blas.AxpbyRatio(s, ratio{}, x, ratio{Den: closed}, y),
-			"blas.Dot: wrong shape: x is [4], y is [3]":             second(blas.Dot(s, x, short)),
+			"x is [4] and y is [3]: they must have the same length": second(blas.Dot(s, x, short)),
 			"they must be n, n and a scalar, after":                 blas.DotTo(s, x, short, y.Index(0, 0)),
 			"it takes vectors, and Nrm2To a batch":                  second(blas.Nrm2(s, a)),
 			"blas.Iamax: x: the array: use after close":             second(blas.Iamax(s, closed)),
 			"blas.Asum: the stream is nil":                          second(blas.Asum(nil, x)),
-			"must broadcast to those of result":                     blas.SumTo(s, a, short),
+			"result is [3]: the last axis of x is reduced":          blas.SumTo(s, a, short),
 			"blas.Nrm2To: result: it is complex64":                  blas.Nrm2To(s, x, device.Array[complex64]{}),
 			"they must be m×n, n and m":                             blas.Gemv(s, 1, a, short, 0, y),
 			"blas.Gemv: y: it shares elements with x":               blas.Gemv(s, 1, a, y, 0, y),
@@ -50,7 +50,7 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 			"blas.Tbsv: wrong shape: a is [4 5]":                    blas.Tbsv(s, blas.Unit, blas.BandOf(a, 5, 0, 3), y),
 			"a packed triangle has n(n+1)/2":                        blas.Spmv(s, 1, blas.PackedOf(blas.Upper, x), x, 0, y),
 			"blas.Tpmv: a: the array is the zero value":             blas.Tpmv(s, blas.Unit, blas.Packed[float32]{}, y),
-			"blas.Trsv: diag:":                                      blas.Trsv(s, blas.Upper, 0, a, y),
+			"blas.Trsv: diag: 0 is not one of the constants Unit":   blas.Trsv(s, blas.Upper, 0, a, y),
 			"blas.Ger: a: it shares elements with x":                blas.Ger(s, 1, c.Index(0, 0), x, c),
 			"blas.Syr: wrong shape: x is [3] and a is [4 4]":        blas.Syr(s, blas.Upper, 1, short, c),
 			"they must be n×k and n×n":                              blas.Syrk(s, blas.Lower, 1, a.Slice(0, 0, 3), 0, c),

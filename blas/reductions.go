@@ -107,6 +107,9 @@ func await[R device.Element](routine string, s *device.Stream, op reduceOp, vect
 			return 0, refusal(routine, args.Mismatch(vectors, "it takes vectors, and "+routine+"To a batch"))
 		}
 	}
+	if x, y := &vectors[0].View, &vectors[len(vectors)-1].View; x.Err() == nil && y.Err() == nil && !x.SameShape(y) {
+		return 0, refusal(routine, args.Mismatch(vectors, "they must have the same length"))
+	}
 	stream := (*engine.Stream)(s)
 	result, err := stream.Alloc(kernels.TypeOf[R]())
 	if err != nil {

@@ -45,7 +45,7 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 			{lapack.Getrs(s, lapack.Trans, a, devtest.Upload(r, s, []int32{0, 3, 2}), b), "pivots: element 1 is 3, and must be from 0 to 2"},
 			{lapack.Getri(s, a, devtest.Upload(r, s, []int32{0, 1, -1})), "pivots: element 2 is -1"},
 			{lapack.Potrf(s, 'A', a), `uplo: 'A' is not Upper or Lower`},
-			{lapack.Potrf(s, lapack.Lower, b), "a is [3 2]: they must be n×n"},
+			{lapack.Potrf(s, lapack.Lower, b), "a is [3 2]: it must be n×n"},
 			{lapack.Potrs(s, lapack.Lower, a.Broadcast(2, 3, 3), b), "the batch axes of a must broadcast to those of b"},
 			{lapack.Posv(s, lapack.Lower, a, b.Slice(0, 0, 9)), "b: wrong shape: no range [0:9]"},
 			{lapack.Potri(s, 0, a), "uplo"},

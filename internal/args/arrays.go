@@ -60,7 +60,11 @@ func Check(s *engine.Stream, operands []Array, inPlace bool) (kernels.Shape, err
 	}
 	shape, ok := measure(operands)
 	if !ok {
-		return shape, Mismatch(operands, "they must be "+enumerate(operands, func(op *Array) string {
+		subject := "they"
+		if len(operands) == 1 {
+			subject = "it"
+		}
+		return shape, Mismatch(operands, subject+" must be "+enumerate(operands, func(op *Array) string {
 			return cmp.Or(strings.Join(strings.Split(op.Sizes, ""), "×"), "a scalar")
 		})+", after any batch axes")
 	}
@@ -92,13 +96,23 @@ func broadcast(operands []Array) error {
 				", and an array has at most "+strconv.Itoa(engine.MaxRank))
 		}
 		if wide[i] = op.View.Broadcast(shape[:rank]...); wide[i].Err() != nil {
-			return Mismatch(operands, "the batch axes of "+op.Name+" must broadcast to those of "+last.Name)
+			return Mismatch(operands, broadcastRule(op, last))
 		}
 	}
 	for i := range operands {
 		operands[i].View = wide[i]
 	}
 	return nil
+}
+
+func broadcastRule(input, output *Array) string {
+	switch {
+	case output.Axes > 0:
+		return "the batch axes of " + input.Name + " must broadcast to those of " + output.Name
+	case input.Axes > 0:
+		return "the last axis of " + input.Name + " is reduced, and those before it must broadcast to the shape of " + output.Name
+	}
+	return input.Name + " must have the shape of " + output.Name + ", or broadcast to it"
 }
 
 // measure reports whether each letter stands for one size.

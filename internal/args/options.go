@@ -23,8 +23,11 @@ func Diag(diag blas.Diag) error {
 
 // Option returns an error unless an option's value is among those allowed.
 func Option(name string, value byte, valid bool, allowed string) error {
-	if valid {
+	switch {
+	case valid:
 		return nil
+	case value < ' ': // Unset, or a value of cuBLAS's enum.
+		return fmt.Errorf("%s: %d is not one of the constants %s", name, value, allowed)
 	}
 	return fmt.Errorf("%s: %q is not %s", name, rune(value), allowed)
 }

@@ -25,12 +25,11 @@ func allFinite(m Matrix[float64]) bool { return allWithin(m, math.MaxFloat64) }
 // and does not undo that in the solution.
 const mostUnscaled = 0x1p970
 
-// staysScaled reports whether gonum's Dgels would scale an operand into range, and not undo that in the solution.
-// For the transpose of a wide matrix it undoes nothing.
-func staysScaled(a, b Matrix[float64], transposedWide bool) bool {
-	large := func(m Matrix[float64]) bool { return !allWithin(m, mostUnscaled) }
+// isScaled reports whether gonum's Dgels would scale a up, or b either way. For the transpose of a wide matrix it
+// does not undo that either.
+func isScaled(a, b Matrix[float64]) bool {
 	small := func(m Matrix[float64]) bool { return allWithin(m, 1/mostUnscaled) && !allWithin(m, 0) }
-	return large(a) || transposedWide && (small(a) || small(b) || large(b))
+	return small(a) || small(b) || !allWithin(b, mostUnscaled)
 }
 
 func allWithin(m Matrix[float64], limit float64) bool {

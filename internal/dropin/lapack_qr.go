@@ -104,7 +104,9 @@ func (l *solver) Dgels(trans blas.Transpose, m, n, nrhs int, a []float64, lda in
 	long, short, singular := max(m, n), min(m, n), false
 	rows, cols := transposedIf(trans, m, n)
 	stored, matrix, sides := dense(m, n, a, lda), general(trans, rows, cols, a, lda), dense(long, nrhs, b, ldb)
-	if hasWork(work, lwork, short+max(short, nrhs)) && matrix.usable() && sides.usable() {
+	usable := hasWork(work, lwork, short+max(short, nrhs)) && matrix.usable() && sides.usable()
+	// gonum keeps a matrix that is not finite. It scales one with an Inf by 0, and then mostly finds it singular.
+	if large := usable && !allWithin(stored, mostUnscaled); usable && (!large || allFinite(stored)) {
 		solve := func(j *Job, s *device.Stream) error {
 			err := leastSquares(s, InOut(j, matrix), InOut(j, sides), m == n && trans != blas.NoTrans)
 			if singular = failed[*cllapack.SingularError](err); singular {
@@ -121,7 +123,7 @@ func (l *solver) Dgels(trans blas.Transpose, m, n, nrhs int, a []float64, lda in
 		}
 		switch blocked := short > mostFoundSingly || short > mostAppliedSingly && lwork > blockWork; {
 		case max(long, nrhs) > l.qr.tiny && l.qr.serves(leastSquaresCost(long, short, nrhs), solve),
-			staysScaled(stored, sides, m < n && trans != blas.NoTrans) && allFinite(stored) && detour(solve),
+			(large || m < n && trans != blas.NoTrans && isScaled(stored, sides)) && detour(solve),
 			blocked && (tried(inGonum, matrix, sides) || detour(solve)):
 			lwork = query
 		}

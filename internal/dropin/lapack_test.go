@@ -91,6 +91,37 @@ func TestDgelsFindsAColumnOfZerosInATransposedSquare(t *testing.T) {
 	})
 }
 
+func TestDgelsOfAMatrixThatIsNotFiniteIsGonums(t *testing.T) {
+	forcedLAPACK(t, func(t *testing.T, _ *device.Device, forced lapack.Float64) {
+		refused := 0
+		for _, shape := range [][2]int{{5, 3}, {3, 5}, {200, 140}} {
+			m, n := shape[0], shape[1]
+			for _, bad := range []float64{math.Inf(-1), math.NaN()} {
+				for _, trans := range []blas.Transpose{blas.NoTrans, blas.Trans} {
+					solve := func(impl lapack.Float64) (bool, string) {
+						a, b := stored(m, n), stored(max(m, n), 1)
+						a[(m-1)*(n+padding)+n-1] = bad
+						ok := withBestWork(func(work []float64, lwork int) bool {
+							return impl.Dgels(trans, m, n, 1, a, n+padding, b, 1+padding, work, lwork)
+						})
+						return ok, fmt.Sprint(b)
+					}
+					wantOK, want := solve(gonumLAPACK)
+					if !wantOK {
+						refused++
+					}
+					for _, impl := range []lapack.Float64{forced, neverOffloading(t)} {
+						ok, got := solve(impl)
+						require.Equal(t, wantOK, ok, "%v, %c, %v", shape, trans, bad)
+						require.Equal(t, want, got)
+					}
+				}
+			}
+		}
+		require.NotZero(t, refused)
+	})
+}
+
 // holdsNothing is a BLAS that notes whether device memory is held while gonum's LAPACK calls it.
 type holdsNothing struct {
 	native

@@ -160,6 +160,12 @@ func TestThousandsOrDecimals(t *testing.T) {
 	require.Equal(t, 1250.5, lastColumn(t, strings.Repeat("1;950\n", rows)+"2;1.250,5\n")[rows])
 }
 
+func TestWholeNumbersAfterTheNumbersOfRows(t *testing.T) {
+	variables, _, err := load([]byte("x,y\n1,7,25\n2,3,5\n"), options{})
+	require.NoError(t, err)
+	require.Equal(t, []variable{{"x", []float64{7, 3}}, {"y", []float64{25, 5}}}, variables)
+}
+
 func TestLossesAndGaps(t *testing.T) {
 	const file = "(1),(2)\n1,-$17.50\n2,($8.30)\n3,\"$ (1,200.00)\"\n4,$-2\n5,None\n6,.\n7,—\n8,$1\n"
 	require.Equal(t, []float64{-17.5, -8.3, -1200, -2, 1}, lastColumn(t, file))
@@ -171,6 +177,8 @@ func TestMessagesNameTheCause(t *testing.T) {
 		file string
 		options
 	}{
+		"has 3 cells, and most lines have 5":   {file: strings.ReplaceAll(clean, ".", ",")},
+		"if numbers have decimal commas":       {file: "x,y\n7,2,5\n3,1,25\n9,4,75\n5,3,5\n"},
 		"no rows of numbers":                   {file: ""},
 		"between them":                         {file: strings.ReplaceAll(clean, ",", " ")},
 		"save the sheet as CSV":                {file: "PK\x03\x04\x14"},

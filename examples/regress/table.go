@@ -58,6 +58,10 @@ func readTable(file []byte, headerLine int) (*table, error) {
 	if t.header.line == 0 {
 		t.findHeaderInComment(whole)
 	}
+	if t.header.line != 0 && len(t.header.cells) <= t.numeric[len(t.numeric)-1] && t.mayBeCutAtDecimals() {
+		return nil, fmt.Errorf("the header on line %d has %d cells, and most lines have %d: name every column or, if numbers have decimal commas, put semicolons between cells",
+			t.header.line, len(t.header.cells), t.width)
+	}
 	t.alignHeader()
 	for _, r := range t.rows {
 		if !t.fits(r) {
@@ -110,6 +114,19 @@ func (t *table) findHeaderInComment(text string) {
 	if ok && len(records) == 1 && count(records[0].cells, t.isText) == t.width {
 		t.header = record{line, records[0].cells}
 	}
+}
+
+// mayBeCutAtDecimals reports whether rows that outgrow their header could be numbers with decimal commas, and no quotes.
+// Not so if they start with names, or with their own numbers, as R writes them.
+func (t *table) mayBeCutAtDecimals() bool {
+	numbered := true
+	for i, r := range t.rows {
+		if slices.ContainsFunc(t.numeric, func(column int) bool { return strings.ContainsAny(r.cell(column), ".,") }) {
+			return false
+		}
+		numbered = numbered && r.cell(0) == strconv.Itoa(i+1)
+	}
+	return t.separator == ',' && (len(t.header.cells) < t.width-1 || !numbered && t.numeric[0] == 0)
 }
 
 // alignHeader moves a header that is one name short to the right, if the first column can be the names of the rows. R writes them so.

@@ -14,6 +14,7 @@ import (
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/internal/scalars"
 )
 
 const (
@@ -150,12 +151,9 @@ func (c *blasCall) traffic() (bytes float64) {
 
 // operations counts real additions and multiplications.
 func (c *blasCall) operations() float64 {
-	count := 2 * float64(c.spec.batch) * c.out.used() * float64(c.depth)
+	count := scalars.FlopsPerTerm(c.typ) * float64(c.spec.batch) * c.out.used() * float64(c.depth)
 	if c.takes("diag") {
 		count /= 2
-	}
-	if c.typ.IsComplex() {
-		count *= 4
 	}
 	return count
 }

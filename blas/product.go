@@ -4,6 +4,7 @@ import (
 	"math/cmplx"
 
 	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -52,10 +53,7 @@ func (j job) product(alpha complex128, a, b matrix, beta complex128, c matrix) p
 
 // flops returns the real additions and multiplications that p needs, near enough for a large triangle.
 func (p product) flops() float64 {
-	flops := 2 * float64(p.M) * float64(p.N) * float64(p.K) * float64(p.Batch)
-	if p.typ.IsComplex() {
-		flops *= 4
-	}
+	flops := scalars.FlopsPerTerm(p.typ) * float64(p.M) * float64(p.N) * float64(p.K) * float64(p.Batch)
 	if p.triangles != 0 {
 		flops /= 2
 	}

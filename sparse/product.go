@@ -10,6 +10,7 @@ import (
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/internal/scalars"
 )
 
 // MulVec computes y = alpha·A·x + beta·y, where A is m×k, x is a vector of k and y one of m.
@@ -51,11 +52,7 @@ func (a *CSR[T]) multiply(stream *device.Stream, routine string, alpha T, in arg
 
 // flops returns the real additions and multiplications in a product with n columns.
 func (a *CSR[T]) flops(n int) float64 {
-	flops := 2 * float64(a.values.Len()) * float64(n)
-	if a.values.Buf.Type.IsComplex() {
-		flops *= 4
-	}
-	return flops
+	return scalars.FlopsPerTerm(a.values.Buf.Type) * float64(a.values.Len()) * float64(n)
 }
 
 func (a *CSR[T]) launch(s *engine.Stream, alpha T, b *engine.View, beta T, c *engine.View) (err error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/internal/dft"
+	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 	"github.com/clnum/clnum/kernels/fft"
 )
@@ -81,12 +82,7 @@ func (n namer) offload() class {
 }
 
 func (n namer) measureOffload(m *meter, p kernels.Params) {
-	flops := func(side int) float64 {
-		if n.typ.IsComplex() {
-			return 8 * math.Pow(float64(side), 3)
-		}
-		return 2 * math.Pow(float64(side), 3)
-	}
+	flops := func(side int) float64 { return scalars.FlopsPerTerm(n.typ) * math.Pow(float64(side), 3) }
 	micros := func(where Where, format string, args ...any) float64 {
 		return m.micros(n.named(format, args...)[0], where)
 	}

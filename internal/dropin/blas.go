@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -68,12 +69,9 @@ type routes[T kernels.Scalar] struct {
 
 func newRoutes[T kernels.Scalar](d *device.Device, mode Mode, gemm gemmFunc[T], scal scalFunc[T, T]) *routes[T] {
 	t := kernels.TypeOf[T]()
-	r := &routes[T]{isComplex: t.IsComplex(), flopsPerTerm: 2, hostGemm: gemm, hostScal: scal}
+	r := &routes[T]{isComplex: t.IsComplex(), flopsPerTerm: scalars.FlopsPerTerm(t), hostGemm: gemm, hostScal: scal}
 	for _, route := range []**Route{&r.vector, &r.gemm, &r.symm, &r.syrk, &r.trmm, &r.trsm} {
 		*route = NewRoute(d, mode, kernels.OffloadGemm, t)
-	}
-	if r.isComplex {
-		r.flopsPerTerm = 8
 	}
 	r.forced = r.vector.always
 	r.scratch.New = func() any { return new([]T) }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -68,10 +69,7 @@ func (p sharedProduct[T]) Part(from, count int) Work {
 
 func (p sharedProduct[T]) Time(d *device.Device) (start, all float64) {
 	t, s := kernels.TypeOf[T](), p.shape()
-	flops := 2 * float64(s.M) * float64(s.N) * float64(s.K)
-	if t.IsComplex() {
-		flops *= 4
-	}
+	flops := scalars.FlopsPerTerm(t) * float64(s.M) * float64(s.N) * float64(s.K)
 	r := RouteOf(d, t)
 	if r.dev.IsHost() {
 		// gonum uses one core for a complex product.

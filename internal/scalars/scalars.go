@@ -62,6 +62,14 @@ func ConjIf[T kernels.Scalar](conj bool, v T) T {
 // Finite reports whether no part of v is NaN or Inf.
 func Finite[T kernels.Scalar](v T) bool { return v*0 == 0 }
 
+// FlopsPerTerm returns the real additions and multiplications that add one product to a sum of type t.
+func FlopsPerTerm(t kernels.Type) float64 {
+	if t.IsComplex() {
+		return 8
+	}
+	return 2
+}
+
 // Gaussian returns n values whose parts are standard normal. The seed fixes them.
 func Gaussian[T kernels.Scalar](seed uint64, n int) []T {
 	rng := rand.New(rand.NewPCG(seed, 0))

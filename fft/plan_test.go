@@ -35,7 +35,7 @@ func testLengths[T fft.Complex](t *testing.T, d *device.Device, variant string) 
 			batch = 2
 		}
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
-			try[T](t, d, trial{shape: []int{batch, n}, axes: []int{1}})
+			try[T](t, d, trial{shape: []int{batch, n}, axes: []int{1}, inPlace: n%2 == 1, inverse: n%3 == 0})
 			try[T](t, d, trial{shape: []int{batch, n}, axes: []int{1}, inverse: true, inPlace: true})
 		})
 	}
@@ -139,6 +139,17 @@ func TestVectorWidths(t *testing.T) {
 		tryReal[float64, complex128](t, d, trial{shape: []int{7, 30}, axes: []int{1}})
 		tryTrig[float64](t, d, fft.DCT2, trial{shape: []int{7, 30}, axes: []int{0, 1}})
 	}
+}
+
+// A lane takes several short signals as one, except in a last group that they do not divide.
+func TestLongBatchesOfShortSignals(t *testing.T) {
+	d := devtest.OpenCL(t, devtest.Force(kernel.Family, "lanes"))
+	for n := 1; n <= 13; n++ {
+		for _, batch := range []int{24 * 211, 5003} {
+			try[complex64](t, d, trial{shape: []int{batch, n}, axes: []int{1}, inPlace: n%2 == 1, inverse: n%3 == 0})
+		}
+	}
+	try[complex64](t, d, trial{shape: []int{1001, 3, 4}, axes: []int{1, 2}})
 }
 
 func TestSmallJobsShareOneProgram(t *testing.T) {

@@ -110,7 +110,7 @@ func (t *tables) ofKernel(k *kernel.Kernel) (twiddles, order *engine.Buffer, err
 	}
 	if k.InPlace {
 		key.kind = inPlaceTwiddles
-		orderKey := tableKey{kind: inPlaceOrder, n: key.n, radices: key.radices}
+		orderKey := tableKey{kind: inPlaceOrder, n: k.Span, radices: key.radices}
 		if t.buffers[orderKey] == nil {
 			if err := t.keep(orderKey)(upload(t.dev, k.Order())); err != nil {
 				return nil, nil, err

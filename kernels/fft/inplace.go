@@ -16,7 +16,7 @@ const inPlaceLongest = 1 << 13
 // inPlaceKernel returns what the kernels with run-time sizes have in common.
 func (s setting) inPlaceKernel(name string, length int, macros kernels.Params, files ...string) Kernel {
 	program := sharedProgram(name, fmt.Sprint(s.typ, s.params["RADIX"], macros), func() string { return s.inPlaceSource(macros, files) })
-	return Kernel{Program: program, Length: length, Radices: dft.Split(length, s.params["RADIX"]), InPlace: true}
+	return Kernel{Program: program, Length: length, Span: length, Radices: dft.Split(length, s.params["RADIX"]), InPlace: true}
 }
 
 func (s setting) inPlaceSource(macros kernels.Params, files []string) string {
@@ -86,6 +86,7 @@ func (v general) Kernel(p *Pass) (Kernel, error) {
 //	TILE_KIB    the most local memory for a bundle of signals, where the device has it
 //	LEAF_KIB    the part of the first-level cache that a block of a bundle may fill
 //	RUN_KIB     the most data that a work-item takes
+//	JOINED      the most elements of short signals that a lane takes together, to share a bundle's fixed costs
 //	LAST        the length to aim at for the last of several passes, which writes that many streams at once
 //	CHUNK_KIB   the data, for each core, that goes through all passes together
 //	SWEEP       sizes a sweep
@@ -136,13 +137,18 @@ func (v lanes) Split(whole *Pass) []int {
 func (v lanes) Chunk() int { return v.setting.Chunk() * v.cores() }
 
 func (v lanes) Kernel(p *Pass) (Kernel, error) {
-	k := v.inPlaceKernel("fft/lanes", p.Length(),
-		kernels.Params{"LANES": v.lanes(), "CELLS": v.cells(), "LEAF": v.params["LEAF_KIB"] << 10 / v.bundleBytes()},
+	leaf := v.params["LEAF_KIB"] << 10 / v.bundleBytes()
+	k := v.inPlaceKernel("fft/lanes", p.Length(), kernels.Params{"LANES": v.lanes(), "CELLS": v.cells(), "LEAF": leaf},
 		"fft/lanes_memory.cl", "fft/real.cl", "fft/lanes.cl")
 	bundles := ceilDiv(p.Signals(), v.lanes())
 	run := max(1, min(v.params["RUN_KIB"]<<10/(p.Length()*v.bundleBytes()), bundles/v.cores()))
-	k.GroupSize, k.SignalsPerGroup = 1, run*v.lanes()
-	k.Extra = []int{run}
+	joinable := 1
+	if p.endToEnd() {
+		joinable = max(1, min(min(v.params["JOINED"], leaf, v.cells())/p.Length(), run))
+	}
+	run -= run % joinable
+	k.GroupSize, k.SignalsPerGroup, k.Span = 1, run*v.lanes(), joinable*p.Length()
+	k.Extra = []int{run, joinable}
 	return k, nil
 }
 

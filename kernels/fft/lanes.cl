@@ -134,11 +134,12 @@ INLINE __global const char *stream_of(long *jump, const Pass *pass, const End *e
   return (__global const char *)array + start * size;
 }
 
-// Runs the stages depth first: each block of at most LEAF elements is finished before the next is begun.
-INLINE void transform(__local Complex *tile, int length, ulong radices, __global const real2 *roots, Turns *turns) {
-  int leaf = length;
+// Transforms each `length` of the tile's `total` elements. The stages run depth first: each block of at most LEAF elements is
+// finished before the next is begun.
+INLINE void transform(__local Complex *tile, int total, int length, ulong radices, __global const real2 *roots, Turns *turns) {
+  int leaf = total;
   for (ulong rest = radices; leaf > LEAF; rest >>= RADIX_BITS) leaf /= first_radix(rest);
-  for (int start = 0; start < length; start += leaf) {
+  for (int start = 0; start < total; start += leaf) {
     int block = length;
     for (ulong rest = radices; rest; rest >>= RADIX_BITS) {
       const int radix = first_radix(rest), gap = block / radix;
@@ -230,16 +231,29 @@ INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powe
   }
 }
 
-__kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run) {
+// Takes each `count` signals that lie end to end as one, which a lane loads and stores at a stretch.
+INLINE Pass join(Pass pass, int count) {
+  pass.length *= count;
+  pass.in.batch[0] *= count;
+  pass.out.batch[0] *= count;
+  pass.signals /= count;
+  pass.counts[0] /= count;
+  return pass;
+}
+
+// `joinable` divides `run`. If it is more than 1, so many signals fit LEAF.
+__kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long joinable) {
   __local Complex tiles[CELLS + 2], powers[FINE + (CELLS + FINE - 1) / FINE];
+  const Pass given = UNPACK_PASS;
+  const long start = (long)get_group_id(0) * run * LANES, stop = min(start + run * LANES, given.signals);
+  const int joined = stop % joinable == 0 ? joinable : 1;
   // The address of `pass` escapes, so the compiler must reload its fields after every store. It can keep those of `own`.
-  const Pass pass = UNPACK_PASS, own = UNPACK_PASS;
+  const Pass pass = join(given, joined), own = join(given, joined);
   const int length = own.length;
   const bool filtered = own.filter.step == STEP_WEIGH;
   const bool packed = own.in.step == STEP_SAMPLES && own.kind == KIND_FOURIER && own.halved && !own.windowed;
   const bool staged = is_real_step(&own.in) && !packed;
-  const long first = (long)get_group_id(0) * run * LANES, end = min(first + run * LANES, own.signals);
-  for (long signal = first; signal < end; signal += LANES) {
+  for (long signal = start / joined, end = stop / joined; signal < end; signal += LANES) {
     Bundle bundle;
     find_bundle(&bundle, &pass, signal);
     __local Complex *tile = tiles, *spare = tiles + length + 1;
@@ -269,7 +283,7 @@ __kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run) {
         tile = spare;
         spare = tiles;
       }
-      transform(tile, length, radices, twiddles, &turns);
+      transform(tile, length, given.length, radices, twiddles, &turns);
     }
 
     if (is_real_step(&own.out)) {

@@ -29,7 +29,7 @@ func init() {
 		}},
 		"lanes": {Types: types, Parameters: []kernels.Parameter{
 			between("RUN_KIB", 4, 1<<20), radix, between("LEAF_KIB", 4, 1<<20), between("TILE_KIB", 4, 1<<20), between("LAST", 4, 1<<20),
-			chunk, sweep,
+			upTo("JOINED", 1<<12), chunk, sweep,
 		}},
 	}
 	Offload.Rules = map[string]kernels.Rules{"fourier": {

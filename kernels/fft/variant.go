@@ -98,6 +98,7 @@ type Kernel struct {
 	SignalsPerGroup int
 	Stretches       int // The groups that share a signal, if more than one.
 	Length          int
+	Span            int   // The elements that Order covers: those of one signal, or of several in a row.
 	Radices         []int // None in a sweep.
 	Backwards       bool  // The stages are followed by the same in reverse order.
 	InPlace         bool  // The stages are those of inplace_stage.cl, and not of registers_stage.cl.
@@ -133,9 +134,10 @@ func (k *Kernel) Twiddles() []complex128 {
 
 // Order returns where the in-place stages leave each bin.
 func (k *Kernel) Order() []int32 {
-	order := make([]int32, k.Length)
+	order := make([]int32, k.Span)
 	for bin := range order {
-		digits, block := bin, k.Length
+		digits, block := bin%k.Length, k.Length
+		order[bin] = int32(bin - digits)
 		for _, radix := range k.Radices {
 			block /= radix
 			order[bin] += int32(digits % radix * block)

@@ -130,23 +130,12 @@ func allFinite[T Scalar](m matrix, data []T, rows, columns int) bool {
 	return true
 }
 
-// times returns s·x as the kernels form it: a real s keeps the parts separate.
-func times[T Scalar](s, x T) T {
-	if product := s * x; product*0 == 0 {
-		return product
-	}
-	if w, z := scalars.Wide(s), scalars.Wide(x); imag(w) == 0 {
-		return scalars.From[T](complex(real(w)*real(z), real(w)*imag(z)))
-	}
-	return s * x
-}
-
-// scaled is [times], except that a zero s ignores x.
+// scaled is [scalars.Times], except that a zero s ignores x.
 func scaled[T Scalar](s, x T) T {
 	if s == 0 {
 		return 0
 	}
-	return times(s, x)
+	return scalars.Times(s, x)
 }
 
 // over returns x/d as the kernels form it: a real d keeps the parts separate.

@@ -24,7 +24,7 @@ func (h host[T]) apply(m mapping) error {
 		switch factor := &f[i/2]; {
 		case part.buf == nil:
 		case i%2 == 0:
-			*factor = times(*factor, rowOf(part, parts[i]).get(0))
+			*factor = scalars.Times(*factor, rowOf(part, parts[i]).get(0))
 		case *factor != 0:
 			*factor = over(*factor, rowOf(part, parts[i]).get(0))
 		}
@@ -51,12 +51,12 @@ func mapRow[T Scalar](m *mapping, f [4]T, x, y, z run[T], i int) {
 		switch {
 		case op == opAdd && f[0] == 0:
 			if f[1] != 0 {
-				v = times(f[1], y.get(j))
+				v = scalars.Times(f[1], y.get(j))
 			}
 		case op == opScale || op == opAdd && f[1] == 0:
-			v = times(f[0], x.get(j))
+			v = scalars.Times(f[0], x.get(j))
 		case op == opAdd:
-			v = times(f[0], x.get(j)) + times(f[1], y.get(j))
+			v = scalars.Times(f[0], x.get(j)) + scalars.Times(f[1], y.get(j))
 		case op == opMultiply:
 			v = x.get(j) * y.get(j)
 		case op == opSwap:
@@ -64,8 +64,8 @@ func mapRow[T Scalar](m *mapping, f [4]T, x, y, z run[T], i int) {
 			x.set(j, y.get(j))
 		case op == opRotate:
 			a, b := x.get(j), y.get(j)
-			v = times(f[2], a) + times(f[3], b)
-			x.set(j, times(f[0], a)+times(f[1], b))
+			v = scalars.Times(f[2], a) + scalars.Times(f[3], b)
+			x.set(j, scalars.Times(f[0], a)+scalars.Times(f[1], b))
 		case op == opRealPart || op == opHermitian && j == i:
 			v = realPart(x.get(j))
 		case op == opUnitTriangle && j == i:

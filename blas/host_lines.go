@@ -37,13 +37,13 @@ func (h host[T]) matVec(p matVec, w sweep) error {
 			case w.unitDiagonal:
 				sums.data[i] += x.get(i)
 			case w.storedDiagonal:
-				sums.data[i] += times(along.get(i), x.get(i))
+				sums.data[i] += scalars.Times(along.get(i), x.get(i))
 			case w.realDiagonal:
-				sums.data[i] += times(realPart(along.get(i)), x.get(i))
+				sums.data[i] += scalars.Times(realPart(along.get(i)), x.get(i))
 			}
 		}
 		for i, sum := range sums.data {
-			y.set(i, times(alpha, sum)+scaled(beta, y.get(i)))
+			y.set(i, scalars.Times(alpha, sum)+scaled(beta, y.get(i)))
 		}
 	}
 	return nil
@@ -57,10 +57,10 @@ func (h host[T]) update(u update) error {
 		for i := range u.a.m {
 			from, to := u.a.span(i)
 			line := lineOf(&u.a, data[0], item, i, false)
-			h.axpy(times(alpha, x.get(i)), y.from(from), line.from(from), to-from)
+			h.axpy(scalars.Times(alpha, x.get(i)), y.from(from), line.from(from), to-from)
 			if u.twoTerms {
 				mirrored := rowOf(u.x.item(item).conjugated(u.hermitian), data[1])
-				h.axpy(scalars.ConjIf(u.hermitian, times(alpha, y.get(i))), mirrored.from(from), line.from(from), to-from)
+				h.axpy(scalars.ConjIf(u.hermitian, scalars.Times(alpha, y.get(i))), mirrored.from(from), line.from(from), to-from)
 			}
 			if u.hermitian {
 				line.set(i, realPart(line.get(i)))
@@ -96,7 +96,7 @@ func (h host[T]) solve(t triangular) error {
 		item := number / t.columns
 		b := rowOf(t.b.item(item).at(0, number%t.columns).transposed(), data[1])
 		for i := range x.data {
-			x.data[i] = times(alpha, b.get(i))
+			x.data[i] = scalars.Times(alpha, b.get(i))
 		}
 		for i := range t.a.n {
 			if t.a.upper() {
@@ -131,7 +131,7 @@ func (h host[T]) mend(p product) error {
 				from, to = i, p.K
 			}
 			row, column := rowOf(p.a.item(item).at(i, from), data[0]), rowOf(p.b.item(item).at(from, j).transposed(), data[1])
-			*x = times(scalars.From[T](p.alpha), h.dot(row, column, to-from))
+			*x = scalars.Times(scalars.From[T](p.alpha), h.dot(row, column, to-from))
 		})
 	}
 	return err

@@ -32,10 +32,10 @@ func (a *CSR[T]) multiplyOnHost(alpha T, b *engine.View, beta T, c *engine.View)
 	for i := range a.rows {
 		columns, values := m.row(i)
 		for j := range n {
-			sum := scaled(alpha, rowSum(columns, values, in, b.Offset+j*b.Strides[1], b.Strides[0], b.Conj))
+			sum := scalars.Times(alpha, rowSum(columns, values, in, b.Offset+j*b.Strides[1], b.Strides[0], b.Conj))
 			cell := &out[c.Offset+i*c.Strides[0]+j*c.Strides[1]]
 			if beta != 0 {
-				sum += scaled(beta, scalars.ConjIf(c.Conj, *cell))
+				sum += scalars.Times(beta, scalars.ConjIf(c.Conj, *cell))
 			}
 			*cell = scalars.ConjIf(c.Conj, sum)
 		}
@@ -53,18 +53,6 @@ func rowSum[T Scalar](columns []int32, values, x []T, first, stride int, conj bo
 		sum += values[e] * scalars.ConjIf(conj, x[first+int(column)*stride])
 	}
 	return sum
-}
-
-// scaled returns factor·x. A real factor leaves the parts separate, so that an Inf in one does not put a NaN in the other.
-func scaled[T Scalar](factor, x T) T {
-	if factor == 1 {
-		return x
-	}
-	f, z := real(scalars.Wide(factor)), scalars.Wide(x)
-	if imag(scalars.Wide(factor)) != 0 {
-		return factor * x
-	}
-	return scalars.From[T](complex(f*real(z), f*imag(z)))
 }
 
 func (a *CSR[T]) diagonalOnHost(d *engine.View, inverted bool) error {

@@ -70,6 +70,17 @@ func FlopsPerTerm(t kernels.Type) float64 {
 	return 2
 }
 
+// Times returns s·x as the kernels form it: a real s keeps the parts separate, so an Inf in one puts no NaN in the other.
+func Times[T kernels.Scalar](s, x T) T {
+	if product := s * x; product*0 == 0 {
+		return product
+	}
+	if w, z := Wide(s), Wide(x); imag(w) == 0 {
+		return From[T](complex(real(w)*real(z), real(w)*imag(z)))
+	}
+	return s * x
+}
+
 // Gaussian returns n values whose parts are standard normal. The seed fixes them.
 func Gaussian[T kernels.Scalar](seed uint64, n int) []T {
 	rng := rand.New(rand.NewPCG(seed, 0))

@@ -29,6 +29,14 @@ func begin(s *device.Stream, name string, operands ...engine.View) *call {
 	return c
 }
 
+// beginFilter is begin for a routine whose first operands are dst and src, of one shape. It checks them and the border.
+func beginFilter(s *device.Stream, name string, border Border, operands ...engine.View) (c *call, dst, src picture) {
+	c = begin(s, name, operands...)
+	src = c.bordered(operands[1], border)
+	dst = c.outputLike("dst", operands[0], &src)
+	return c, dst, src
+}
+
 // end starts the queued work, frees the scratch memory and returns the error.
 func (c *call) end() error {
 	if c.err == nil {
@@ -166,24 +174,4 @@ func (c *call) renderDense(dst, src picture, do func(dst, src picture)) {
 	if c.err == nil && !dst.dense() {
 		c.keep(c.s.Copy(dst.View, target.View))
 	}
-}
-
-// table is a recipe for weights.
-type table interface {
-	comparable
-	weights() (values []float32, shape []int)
-}
-
-// mostTables bounds the tables of each type that a device keeps, so that a call that is repeated uploads nothing.
-const mostTables = 32
-
-// upload returns the weights of t on the device.
-func (c *call) upload[T table](t T) (v engine.View) {
-	if c.err == nil {
-		v, c.err = engine.Recent(c.s.Device(), mostTables, t, func() (engine.View, error) {
-			values, shape := t.weights()
-			return c.s.Upload(kernels.Float32, engine.Flat(values), shape...)
-		})
-	}
-	return v
 }

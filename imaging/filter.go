@@ -4,9 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"math"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
@@ -18,9 +15,7 @@ import (
 //
 // Its time grows with h·w. Package fft convolves faster with large weights.
 func Convolve[D, S Sample](s *device.Stream, dst device.Array[D], src device.Array[S], weights device.Array[float32], border Border) error {
-	c := begin(s, "Convolve", args.View(dst), args.View(src), args.View(weights))
-	from := c.bordered(args.View(src), border)
-	to := c.outputLike("dst", args.View(dst), &from)
+	c, to, from := beginFilter(s, "Convolve", border, args.View(dst), args.View(src), args.View(weights))
 	w := c.flipped("weights", args.View(weights), 2, MaxWindow)
 	c.slide(to, from, weightedSum, c.apart(w, &to), centre(w.Shape[1], w.Shape[0]))
 	return c.end()
@@ -28,9 +23,7 @@ func Convolve[D, S Sample](s *device.Stream, dst device.Array[D], src device.Arr
 
 // ConvolveSeparable is [Convolve] with weights[i, k] = down[i]·across[k]. Its time grows with their sum of lengths.
 func ConvolveSeparable[D, S Sample](s *device.Stream, dst device.Array[D], src device.Array[S], across, down device.Array[float32], border Border) error {
-	c := begin(s, "ConvolveSeparable", args.View(dst), args.View(src), args.View(across), args.View(down))
-	from := c.bordered(args.View(src), border)
-	to := c.outputLike("dst", args.View(dst), &from)
+	c, to, from := beginFilter(s, "ConvolveSeparable", border, args.View(dst), args.View(src), args.View(across), args.View(down))
 	row, column := c.flipped("across", args.View(across), 1, MaxTaps), c.flipped("down", args.View(down), 1, MaxTaps)
 	c.linear(to, from, c.apart(row, &to), c.apart(column, &to))
 	return c.end()
@@ -56,9 +49,7 @@ func (c *call) linear(dst, src picture, across, down engine.View) {
 // Gaussian blurs src with a standard deviation of sigma pixels. The weights reach ⌈3·sigma⌉ pixels each way, and add up
 // to 1. A sigma of 0 copies src.
 func Gaussian[T Sample](s *device.Stream, dst, src device.Array[T], sigma float64, border Border) error {
-	c := begin(s, "Gaussian", args.View(dst), args.View(src))
-	from := c.bordered(args.View(src), border)
-	to := c.outputLike("dst", args.View(dst), &from)
+	c, to, from := beginFilter(s, "Gaussian", border, args.View(dst), args.View(src))
 	if most := MaxTaps / 2 / bellReach; !(0 <= sigma && sigma <= float64(most)) {
 		c.keep(fmt.Errorf("sigma: %v is not from 0 to %d", sigma, most))
 	}
@@ -67,31 +58,9 @@ func Gaussian[T Sample](s *device.Stream, dst, src device.Array[T], sigma float6
 	return c.end()
 }
 
-// bell is the table of a Gaussian with this standard deviation.
-type bell float64
-
-const bellReach = 3 // In standard deviations.
-
-func (sigma bell) weights() ([]float32, []int) {
-	radius := int(math.Ceil(bellReach * float64(sigma)))
-	curve := make([]float64, 2*radius+1)
-	for i := range curve {
-		t := float64(i-radius) / float64(sigma)
-		curve[i] = math.Exp(-t * t / 2)
-	}
-	curve[radius] = 1 // Even if sigma is 0.
-	values, sum := make([]float32, len(curve)), floats.Sum(curve)
-	for i, w := range curve {
-		values[i] = float32(w / sum)
-	}
-	return values, []int{len(values)}
-}
-
 // Box sets each pixel to the mean of the width×height pixels around it. An even side reaches further left, or up.
 func Box[T Sample](s *device.Stream, dst, src device.Array[T], width, height int, border Border) error {
-	c := begin(s, "Box", args.View(dst), args.View(src))
-	from := c.bordered(args.View(src), border)
-	to := c.outputLike("dst", args.View(dst), &from)
+	c, to, from := beginFilter(s, "Box", border, args.View(dst), args.View(src))
 	c.between("width", width, MaxTaps)
 	c.between("height", height, MaxTaps)
 	c.linear(to, from, c.upload(flat{width, 1 / float32(width)}), c.upload(flat{height, 1 / float32(height)}))
@@ -120,8 +89,3 @@ func Sobel[T Sample](s *device.Stream, dx, dy device.Array[float32], src device.
 	c.linear(down, from, smooth, slope)
 	return c.end()
 }
-
-// triple is a table of three weights.
-type triple [3]float32
-
-func (t triple) weights() ([]float32, []int) { return t[:], []int{len(t)} }

@@ -28,9 +28,8 @@ func Histogram[T Sample](s *device.Stream, counts device.Array[int64], src devic
 		c.keep(misshapen("counts", v.Dims(), "it must have 1 to %d bins for each channel of src, which is %v", MaxBins, src.Shape()))
 	}
 	for channel := range from.channels() {
-		c.delegate(func() error {
-			return count(s, counts.Index(0, channel), array.Of(args.Typed[T](from.Index(2, channel))))
-		})
+		samples := array.Of(args.Typed[T](from.Index(2, channel)))
+		c.delegate(func() error { return count(s, counts.Index(0, channel), samples) })
 	}
 	return c.end()
 }

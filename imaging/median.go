@@ -14,9 +14,7 @@ import (
 // Median sets each sample to the median of the side×side samples around it, for an odd side. −0 counts as less than
 // +0, and NaN as more than +Inf.
 func Median[T Sample](s *device.Stream, dst, src device.Array[T], side int, border Border) error {
-	c := begin(s, "Median", args.View(dst), args.View(src))
-	from := c.bordered(args.View(src), border)
-	to := c.outputLike("dst", args.View(dst), &from)
+	c, to, from := beginFilter(s, "Median", border, args.View(dst), args.View(src))
 	if c.between("side", side, MaxMedian); side%2 == 0 {
 		c.keep(fmt.Errorf("side: %d is not odd", side))
 	}

@@ -33,9 +33,7 @@ type step float32
 const erosion, dilation step = 1, -1
 
 func morph[T Sample](s *device.Stream, name string, dst, src device.Array[T], e Element, border Border, steps ...step) error {
-	c := begin(s, name, args.View(dst), args.View(src))
-	from := c.bordered(args.View(src), border)
-	to := c.outputLike("dst", args.View(dst), &from)
+	c, to, from := beginFilter(s, name, border, args.View(dst), args.View(src))
 	if !c.keep(e.check()) {
 		return c.end()
 	}

@@ -3,7 +3,6 @@ package imaging
 import (
 	"image"
 	"math"
-	"slices"
 
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
@@ -97,14 +96,4 @@ func (c *call) separable(dst, src picture, f *fold, across, down engine.View, an
 	between.View = c.alloc(kernels.Float32, src.height(), src.width()+2*extra, src.channels())
 	c.slide(between, src, f, down.Reshape(height, 1), image.Pt(extra, anchor.Y))
 	c.slide(dst, between, f, across.Reshape(1, width), image.Pt(anchor.X-extra, 0))
-}
-
-// flat is a table of equal weights.
-type flat struct {
-	taps   int
-	weight float32
-}
-
-func (f flat) weights() ([]float32, []int) {
-	return slices.Repeat([]float32{f.weight}, f.taps), []int{f.taps}
 }

@@ -58,6 +58,27 @@ func (a Accuracy) err() error {
 	return nil
 }
 
+func exactIf(right bool, fault error) Accuracy {
+	if right {
+		return Accuracy{}
+	}
+	return Accuracy{Error: 1, Worst: 1, fault: fault}
+}
+
+// tally holds the 2-norms of some errors and of their elements, and the worst error over its terms' magnitudes.
+type tally struct{ miss, norm, worst float64 }
+
+func accuracyOf(tallies []tally, bound float64) Accuracy {
+	var all tally
+	for _, t := range tallies {
+		all = tally{math.Hypot(all.miss, t.miss), math.Hypot(all.norm, t.norm), max(all.worst, t.worst)}
+	}
+	if all.norm == 0 { // A result of zeros is exact, or wholly wrong.
+		all.miss, all.norm = math.Ceil(min(all.worst, 1)), 1
+	}
+	return Accuracy{Error: Number(all.miss / all.norm), Worst: Number(all.worst), Bound: Number(bound)}
+}
+
 // assess is p.judge, with a search of the whole result for what a sample could miss: an element that was never written.
 func (p *problem) assess(operands data, result []byte) Accuracy {
 	a := p.judge(operands, result)

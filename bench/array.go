@@ -44,53 +44,12 @@ var arrayKit = kit{
 	},
 }
 
-var errNotExact = errors.New("the result differs from plain Go's")
-
 func ofVector(describe func(spec, int) *problem) func(spec) (*problem, error) {
 	return func(s spec) (*problem, error) {
 		if len(s.sizes) != 1 {
 			return nil, errors.New("its size is N")
 		}
 		return describe(s, s.sizes[0]), nil
-	}
-}
-
-// streaming returns a problem that moves each operand once, on whole numbers that are small enough for exact sums.
-// So the result must equal that of the plain loop.
-func streaming(call func(*device.Stream, []engine.View) error, plain func(data), operands ...operand) *problem {
-	p := &problem{operands: operands, unit: bandwidthUnit}
-	for _, op := range operands {
-		p.work += float64(op.bytes())
-	}
-	p.onDevice = func(s *device.Stream, v []engine.View) (_, release func() error, _ error) {
-		return func() error { return call(s, v) }, nil, nil
-	}
-	p.plain = func(d data) func() { return func() { plain(d) } }
-	p.tidy = func(d data) {
-		for i, op := range operands[:p.last()] {
-			if op.typ == kernels.Float32 {
-				makeWhole(values[float32](d[i]))
-			}
-		}
-	}
-	p.judge = func(d data, result []byte) Accuracy {
-		want := slices.Clone(d[p.last()])
-		plain(append(slices.Clip(d[:p.last()]), want))
-		return exactIf(slices.Equal(want, result), errNotExact)
-	}
-	return p
-}
-
-func exactIf(right bool, fault error) Accuracy {
-	if right {
-		return Accuracy{}
-	}
-	return Accuracy{Error: 1, Worst: 1, fault: fault}
-}
-
-func makeWhole(x []float32) {
-	for i, v := range x {
-		x[i] = float32(int32(4 * v))
 	}
 }
 

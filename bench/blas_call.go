@@ -17,10 +17,7 @@ import (
 	"github.com/clnum/clnum/internal/scalars"
 )
 
-const (
-	useOption   = "use"
-	defaultBand = 32
-)
+const defaultBand = 32
 
 // blasCall is a routine with the values of its arguments. Its form fills in the arrays and the equation.
 type blasCall struct {
@@ -212,7 +209,7 @@ func describeCopy(s spec) (*problem, error) {
 	p.peer, p.gonum = nil, nil
 	p.onDevice = func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
 		src, dst := args.Typed[float32](v[0]), args.Typed[float32](v[1])
-		return func() error { return device.Copy(s, dst, src) }, nothing, nil
+		return func() error { return device.Copy(s, dst, src) }, nil, nil
 	}
 	return p, nil
 }

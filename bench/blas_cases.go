@@ -3,25 +3,9 @@ package bench
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/clnum/clnum/kernels"
 )
-
-// scale holds the sizes that are large for a device: beyond a GPU's cache, or a few milliseconds on a CPU.
-type scale struct{ vectorBytes, level2, level3 int }
-
-func scaleOf(t kernels.Target) scale {
-	switch t.Tier() {
-	case kernels.DiscreteGPU:
-		return scale{1 << 28, 8192, 4096}
-	case kernels.ManyUnits:
-		return scale{1 << 27, 6144, 1536}
-	}
-	return scale{1 << 25, 3072, 768}
-}
-
-func (s scale) copyName() string { return fmt.Sprintf("copy/%d", s.vectorBytes/kernels.Float32.Size()) }
 
 // blasTimeCases returns the headline cases, and then small, odd, skinny, batched and complex ones, and other routines.
 func blasTimeCases(t kernels.Target) (headline, assorted []Case) {
@@ -80,19 +64,13 @@ func blasUseNames() (names []string) {
 
 // awkward names a case with odd sizes, taken in turn for m, n and k, and those of the options that the routine has.
 func (r typedRoutine) awkward(sizes [3]int, options ...string) string {
-	var given []string
+	var given []int
 	for i, arg := range []string{"m", "n", "k"} {
 		if r.takes(arg) {
-			given = append(given, fmt.Sprint(sizes[i]))
+			given = append(given, sizes[i])
 		}
 	}
-	parts := []string{r.name, strings.Join(given, "x")}
-	for _, option := range options {
-		if key, _, _ := strings.Cut(option, "="); slices.Contains(r.options(), key) {
-			parts = append(parts, option)
-		}
-	}
-	return strings.Join(parts, "/")
+	return caseName(r.name, given, onlyOffered(r.options(), options)...)
 }
 
 // lastTranspose returns the option that transposes and conjugates the most, if there is one.

@@ -28,7 +28,7 @@ func (c *blasCall) onDevice(s *device.Stream, v []engine.View) (call, release fu
 		kernels.Complex64: scalarCall[complex64, float32], kernels.Complex128: scalarCall[complex128, float64],
 		kernels.Float16: halfCall[device.Float16], kernels.BFloat16: halfCall[device.BFloat16],
 	}[c.typ]
-	return bind(placed{c, s, v}), nothing, nil
+	return bind(placed{c, s, v}), nil, nil
 }
 
 // stored returns the array of this name, if the routine has one.

@@ -143,20 +143,6 @@ func (c *blasCall) judge(d data, result []byte) Accuracy {
 	return accuracyOf(tallies, c.bound())
 }
 
-// tally holds the 2-norms of some errors and of their elements, and the worst error over its terms' magnitudes.
-type tally struct{ miss, norm, worst float64 }
-
-func accuracyOf(tallies []tally, bound float64) Accuracy {
-	var all tally
-	for _, t := range tallies {
-		all = tally{math.Hypot(all.miss, t.miss), math.Hypot(all.norm, t.norm), max(all.worst, t.worst)}
-	}
-	if all.norm == 0 { // A result of zeros is exact, or wholly wrong.
-		all.miss, all.norm = math.Ceil(min(all.worst, 1)), 1
-	}
-	return Accuracy{Error: Number(all.miss / all.norm), Worst: Number(all.worst), Bound: Number(bound)}
-}
-
 func sameGaps(m *matrix, before, after []byte) bool {
 	var changed atomic.Bool
 	parallel.Each(len(before)/m.typ.Size()/m.cols, func(row int) {

@@ -110,7 +110,7 @@ func (c *blasCall) search(extreme complex128) {
 	c.problem.judge = func(_ data, result []byte) Accuracy {
 		for item, index := range values[int64](result) {
 			if index != int64(place(item)) {
-				return Accuracy{Error: 1, Worst: 1, fault: errWrongIndex}
+				return exactIf(false, errWrongIndex)
 			}
 		}
 		return Accuracy{}

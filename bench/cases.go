@@ -2,7 +2,10 @@ package bench
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+
+	"github.com/clnum/clnum/kernels"
 )
 
 // Case is a routine with its sizes and options.
@@ -55,7 +58,7 @@ func (r *Runner) AllTimeCases() []Case { return list(PeerNames(), blasLargeNames
 // LAPACKCases returns every routine of package lapack in both types, and gonum's mat under [clnum.Use], at sizes that
 // are large for this kind of device.
 func (r *Runner) LAPACKCases() []Case {
-	return list([]string{gonumName, ownSolver(r.target())}, lapackLargeNames(r.target())...)
+	return list([]string{gonumName, ownLibraries(r.target()).lapack}, lapackLargeNames(r.target())...)
 }
 
 // UseCases returns each of gonum's BLAS routines under [clnum.Use], and those of LAPACK that it routes, from one element up.
@@ -81,4 +84,28 @@ func (r *Runner) checkCases(variants func(*problem) []string) []Case {
 		}
 	}
 	return append(cases, list(nil, slices.Concat(blasSliceNames(), fftSliceNames(), lapackSliceNames())...)...)
+}
+
+// usableVariants returns the variants that the device can run p with.
+func (r *Runner) usableVariants(p *problem) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.family.Variants)), func(variant string) bool {
+		forced := *p
+		forced.variant = variant
+		return r.unable(&forced) != nil
+	})
+}
+
+// tunedVariants returns the variants among which the device chooses for p's type, unless there is no choice.
+func (r *Runner) tunedVariants(p *problem) []string {
+	choices, _ := p.family.Choices(r.target(), p.kernelType(""), nil, "") // The case itself will report an error.
+	if i := slices.IndexFunc(choices, func(c kernels.Choice) bool { return c.Min == kernels.Bounds{} && c.Max == kernels.Bounds{} }); i >= 0 {
+		choices = choices[:i+1] // Those after it are last resorts.
+	}
+	variants := slices.DeleteFunc(r.usableVariants(p), func(variant string) bool {
+		return !slices.ContainsFunc(choices, func(c kernels.Choice) bool { return c.Variant == variant })
+	})
+	if len(variants) == 1 {
+		return nil
+	}
+	return variants
 }

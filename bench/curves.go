@@ -25,8 +25,8 @@ func (r *Runner) CurveCases() []Case {
 	for n := 16; n <= s.mostPoints(); n *= 2 {
 		lengths = append(lengths, n)
 	}
-	blasPeer, fftPeer := ownLibraries(r.target())
-	return append(list([]string{blasPeer}, products...), list([]string{fftPeer}, transforms(s.mostPoints(), lengths...)...)...)
+	own := ownLibraries(r.target())
+	return append(list([]string{own.blas}, products...), list([]string{own.fft}, transforms(s.mostPoints(), lengths...)...)...)
 }
 
 // curve is one routine's results at growing sizes, in cases that differ in nothing else.

@@ -16,21 +16,17 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-const inPlaceOption, inverseOption, fourierOption = "inplace", "inverse", "use"
-
 var (
-	fftOptions  = []string{"batch", inverseOption, inPlaceOption, viewsOption, fourierOption}
-	realOptions = []string{"batch", inverseOption, viewsOption, fourierOption}
-	trigOptions = []string{"batch", "type=1", "type=2", "type=3", "type=4", inPlaceOption, viewsOption, fourierOption}
+	fftOptions  = []string{"batch", inverseOption, inPlaceOption, viewsOption, useOption}
+	realOptions = []string{"batch", inverseOption, viewsOption, useOption}
+	trigOptions = []string{"batch", "type=1", "type=2", "type=3", "type=4", inPlaceOption, viewsOption, useOption}
 )
-
-// planner is [problem.onDevice]. It takes the size of the batch from its operands, so that it serves a sample too.
-type planner = func(*device.Stream, []engine.View) (call, release func() error, err error)
 
 // transform is what the FFT's routines have in common: a linear map from each signal of a batch to its result.
 type transform struct {
 	operands []operand // The batch, any filter, and the results.
-	// bind is in the case's precision, and wide in float64.
+	// bind is in the case's precision, and wide in float64. Both take the size of the batch from their operands, so
+	// that they serve a sample too.
 	bind, wide planner
 	// entry computes one element of a signal's result by the definition.
 	entry  func(signal, filter []complex128, at int) complex128
@@ -49,7 +45,7 @@ func (t *transform) problem(s spec) (*problem, error) {
 		return nil, fmt.Errorf("a transform has up to 3 lengths, not %d", len(in.shape)-1)
 	}
 	p := &problem{
-		operands: t.operands, work: float64(in.bytes() + out.bytes()), unit: "GB/s",
+		operands: t.operands, work: totalBytes(in, out), unit: bandwidthUnit,
 		onDevice: t.bind, peer: t.peer, judge: t.judge, tidy: t.tidied,
 	}
 	if s.has(inPlaceOption) {

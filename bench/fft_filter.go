@@ -12,6 +12,7 @@ import (
 	"github.com/clnum/clnum/fft"
 	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/internal/reference"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
@@ -65,7 +66,7 @@ func (c *sliding) entry(axis int, signal, filter []complex128, at int) complex12
 	}
 	n, k, results := c.signal[axis], c.filter[axis], int(product(c.result[axis+1:]))
 	points, taps := len(signal)/n, len(filter)/k
-	var sum exactSum
+	var sum reference.Sum
 	for i := range k {
 		from := c.first[axis] + at/results - i
 		if c.correlate {
@@ -75,10 +76,10 @@ func (c *sliding) entry(axis int, signal, filter []complex128, at int) complex12
 			from = (from + n) % n
 		}
 		if from >= 0 && from < n {
-			sum.add(c.entry(axis+1, signal[from*points:][:points], filter[i*taps:][:taps], at%results))
+			sum.Add(c.entry(axis+1, signal[from*points:][:points], filter[i*taps:][:taps], at%results), 1)
 		}
 	}
-	return sum.total()
+	return sum.Value()
 }
 
 // describeConvolution takes T and the same type in float64.

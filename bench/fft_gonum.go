@@ -160,7 +160,7 @@ func trigRows[C, S firstType, Q quarterWave](p *problem, kind fft.Trig, n int, c
 
 // underUse makes a problem call package fourier on Go slices, if its name says so.
 func (p *problem) underUse(s spec, dropIn func(data) func()) (*problem, error) {
-	if !s.has(fourierOption) {
+	if !s.has(useOption) {
 		return p, nil
 	}
 	if len(s.sizes) > 1 || !p.operands[0].typ.IsDouble() || p.gonum == nil || s.has(viewsOption) || s.has(inPlaceOption) {

@@ -15,6 +15,7 @@ import (
 	"github.com/clnum/clnum/fft"
 	"github.com/clnum/clnum/internal/dft"
 	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/internal/reference"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
@@ -126,17 +127,6 @@ func (t *transform) errorByDefinition(sample []wideOperand) float64 {
 	return cmplxs.Distance(have, want, 2) / cmplxs.Norm(want, 2)
 }
 
-// exactSum keeps what each addition loses, so that its error is near one rounding at any length.
-type exactSum struct{ sum, lost complex128 }
-
-func (s *exactSum) add(term complex128) {
-	next := s.sum + term
-	added := next - s.sum
-	s.sum, s.lost = next, s.lost+((s.sum-(next-added))+(term-added))
-}
-
-func (s *exactSum) total() complex128 { return s.sum + s.lost }
-
 // separable returns the entry function of a transform that acts on one axis at a time. Along an axis, the longer of the
 // input and the output has the transform's length.
 func separable(in, out []int, along terms) func(signal, _ []complex128, at int) complex128 {
@@ -147,15 +137,15 @@ func separable(in, out []int, along terms) func(signal, _ []complex128, at int) 
 	}
 	return func(signal, _ []complex128, at int) complex128 {
 		inner, outputs, factor := len(signal)/in[0], int(product(out[1:])), factor()
-		var sum exactSum
+		var sum reference.Sum
 		for j := range in[0] {
 			term := signal[j*inner]
 			if rest != nil {
 				term = rest(signal[j*inner:][:inner], nil, at%outputs)
 			}
-			sum.add(term * factor(j, at/outputs))
+			sum.Add(term, factor(j, at/outputs))
 		}
-		return sum.total()
+		return sum.Value()
 	}
 }
 

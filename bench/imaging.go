@@ -70,8 +70,7 @@ func (r imageRoutine[T]) describe(s spec) (*problem, error) {
 		return nil, err
 	}
 	p := &c.problem
-	p.operands, p.unit = []operand{source, c.result}, bandwidthUnit
-	p.work = float64(source.bytes() + c.result.bytes())
+	p.operands, p.work, p.unit = []operand{source, c.result}, totalBytes(source, c.result), bandwidthUnit
 	p.onDevice = func(s *device.Stream, v []engine.View) (call, release func() error, err error) {
 		if c.ready != nil {
 			release, err = c.ready(s)

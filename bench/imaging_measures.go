@@ -2,7 +2,6 @@ package bench
 
 import (
 	"errors"
-	"math"
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/imaging"
@@ -23,23 +22,9 @@ func describeImageMeasure[U int64 | uint32](
 		}
 		height, width, channels := s.sizes[0], s.sizes[1], s.sizes[2]
 		src, dst := operand{kernels.Uint8, s.sizes}, operand{kernels.TypeOf[U](), shape(height, width, channels)}
-		return &problem{
-			operands: []operand{src, dst}, work: float64(src.bytes() + dst.bytes()), unit: bandwidthUnit,
-			onDevice: func(s *device.Stream, v []engine.View) (_, _ func() error, _ error) {
-				return func() error { return call(s, args.Typed[U](v[1]), args.Typed[uint8](v[0])) }, nil, nil
-			},
-			plain: func(d data) func() { return func() { loop(values[U](d[1]), d[0], width, channels) } },
-			judge: func(d data, result []byte) Accuracy {
-				got := values[U](result)
-				want := make([]U, len(got))
-				loop(want, d[0], width, channels)
-				var worst float64
-				for i, w := range want {
-					worst = max(worst, math.Abs(float64(got[i])-float64(w)))
-				}
-				return Accuracy{Error: Number(worst), Worst: Number(worst)}
-			},
-		}, nil
+		return streaming(func(s *device.Stream, v []engine.View) error {
+			return call(s, args.Typed[U](v[1]), args.Typed[uint8](v[0]))
+		}, func(d data) { loop(values[U](d[1]), d[0], width, channels) }, src, dst), nil
 	}
 }
 

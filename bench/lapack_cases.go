@@ -2,23 +2,14 @@ package bench
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/clnum/clnum/kernels"
 )
 
-// ownSolver returns the best LAPACK beside a device.
-func ownSolver(t kernels.Target) string {
-	if t.Kind == kernels.GPU && t.Vendor == kernels.NVIDIA {
-		return "cuSOLVER"
-	}
-	return "OpenBLAS"
-}
-
 // lapackTimeCases returns the few that join the usual list.
 func lapackTimeCases(t kernels.Target) []Case {
-	rivals := []string{ownSolver(t)}
+	rivals := []string{ownLibraries(t).lapack}
 	switch {
 	case t.Tier() == kernels.DiscreteGPU:
 		return list(rivals, "dgetrf/4096", "dpotrf/4096", "solve/2048", "eigensym/512")
@@ -74,10 +65,7 @@ func (r lapackRoutine) awkward(m, n, k int, options ...string) string {
 	for _, letter := range r.sizes {
 		sizes = append(sizes, map[rune]int{'m': m, 'n': n, 'k': k}[letter])
 	}
-	return caseName(r.stem, sizes, slices.DeleteFunc(slices.Clone(options), func(option string) bool {
-		key, _, _ := strings.Cut(option, "=")
-		return key != viewsOption && key != useOption && !slices.Contains(strings.Fields(r.options), key)
-	})...)
+	return caseName(r.stem, sizes, onlyOffered(append(strings.Fields(r.options), viewsOption, useOption), options)...)
 }
 
 func lapackCheckNames() (names []string) {

@@ -17,9 +17,6 @@ func (m match) speedUp() float64 { return m.Peers[m.peer] / m.Seconds }
 
 type matches []match
 
-// timed reports whether r has a time for a right answer.
-func (r Result) timed() bool { return r.Timing != nil && r.Failure == "" }
-
 func matchesWith(peer string, results []Result) (ms matches) {
 	for _, r := range results {
 		if r.timed() && r.Peers[peer] > 0 {

@@ -31,7 +31,7 @@ type problem struct {
 	byproducts []int
 
 	// onDevice readies clnum's call. If it is nil, clnum's call is gonum's under clnum.Use.
-	onDevice func(s *device.Stream, operands []engine.View) (call, release func() error, err error)
+	onDevice planner
 	// gonum readies gonum's call, which goes through whichever BLAS is installed. It is nil if gonum has none.
 	gonum func(operands data) (call func())
 	// plain, if set, readies the loop that a Go programmer would write, for a routine that gonum lacks.
@@ -51,6 +51,9 @@ type problem struct {
 	judgeRival func(operands data, result []byte) Accuracy
 }
 
+// planner readies a call on operands that are on a device. release may be nil.
+type planner = func(s *device.Stream, operands []engine.View) (call, release func() error, err error)
+
 // operand is a row-major array.
 type operand struct {
 	typ   kernels.Type
@@ -59,11 +62,26 @@ type operand struct {
 
 func (o operand) bytes() int { return int(product(o.shape)) * o.typ.Size() }
 
+func totalBytes(operands ...operand) (bytes float64) {
+	for _, op := range operands {
+		bytes += float64(op.bytes())
+	}
+	return bytes
+}
+
 func (p *problem) last() int { return len(p.operands) - 1 }
 
 // isOutput reports whether operand i is only written.
 func (p *problem) isOutput(i int) bool {
 	return i == p.last() && !p.updates || slices.Contains(p.byproducts, i)
+}
+
+// onSlices returns what readies clnum's call on Go slices.
+func (p *problem) onSlices() func(operands data) (call func()) {
+	if p.dropIn != nil {
+		return p.dropIn
+	}
+	return p.gonum
 }
 
 // finish is collect, with result standing in for the last operand.

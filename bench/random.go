@@ -40,8 +40,8 @@ var randomKit = kit{
 // sampler is a distribution of package random, with fixed parameters.
 type sampler[T random.Float | int32 | uint32] struct {
 	fill  func(*random.Generator, *device.Stream, device.Array[T]) error
-	plain func(*rand.Rand, []T)
-	peer  *peer.Random // Without its type and count.
+	plain func(*rand.Rand, []T) // A whole loop, so that no call through a pointer slows each number.
+	peer  *peer.Random          // Without its type and count.
 	law   interface {
 		Mean() float64
 		StdDev() float64

@@ -14,38 +14,6 @@ import (
 	"github.com/clnum/clnum/profile"
 )
 
-// Result is the outcome of one case. Its JSON form is a line of the command's output.
-type Result struct {
-	Case    string `json:"case"`
-	Device  string `json:"device"`
-	Variant string `json:"variant"`
-	Accuracy
-	*Timing // Nil unless the case was timed.
-
-	Failure string `json:"failure,omitempty"` // Why clnum's result is wrong or missing.
-	Skipped string `json:"skipped,omitempty"` // Why the device cannot take the case.
-}
-
-// Timing is how long a case takes. Ratios between its times are fair, since one method measures all.
-type Timing struct {
-	Seconds              float64 `json:"seconds"`              // A warm call on data that is in place.
-	SecondsWithTransfers float64 `json:"secondsWithTransfers"` // The same from Go slices to a Go slice.
-	SecondsFirstCall     float64 `json:"secondsFirstCall"`     // Planning and building included, transfers not.
-	Rate                 float64 `json:"rate"`
-	Unit                 string  `json:"unit"`
-	*Enqueue                     // Nil for a call on Go slices.
-
-	Peers      map[string]float64 `json:"peers"`               // Seconds, like Seconds.
-	PeerErrors map[string]Number  `json:"peerErrors"`          // Like [Accuracy.Error].
-	PeerNotes  map[string]string  `json:"peerNotes,omitempty"` // Why a time is missing, or how to read it.
-}
-
-// Enqueue is what a warm call costs the host before it returns, without the wait for the device.
-type Enqueue struct {
-	SecondsEnqueue float64 `json:"secondsEnqueue"`
-	Allocations    float64 `json:"allocations"` // On Go's heap.
-}
-
 // Runner runs cases on one piece of hardware. It serves one goroutine, and [clnum.Use] must not be in force.
 type Runner struct {
 	options  []device.Option
@@ -148,20 +116,6 @@ func (r *Runner) unable(p *problem) error {
 	return err
 }
 
-// trial is one case with its data.
-type trial struct {
-	*problem
-	operands data
-	result   []byte // Each contender in turn leaves its output here.
-}
-
-func newTrial(p *problem) trial { return new(arena).trial(p) }
-
-// trial returns a trial that is valid until the next.
-func (a *arena) trial(p *problem) trial {
-	return trial{p, p.generate(a), a.block(0, p.operands[p.last()].bytes())}
-}
-
 // Check runs a case once, and compares the result with the reference.
 func (r *Runner) Check(c Case) Result {
 	result, _ := r.run(c, 0)
@@ -235,28 +189,4 @@ func timeSubject(sub *subject, p *problem, first, limit time.Duration) (*Timing,
 	}
 	timing.SecondsWithTransfers, err = timer{call: sub.roundTrip, wait: nothing}.seconds(limit / 2)
 	return timing, err
-}
-
-// usableVariants returns the variants that the device can run p with.
-func (r *Runner) usableVariants(p *problem) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.family.Variants)), func(variant string) bool {
-		forced := *p
-		forced.variant = variant
-		return r.unable(&forced) != nil
-	})
-}
-
-// tunedVariants returns the variants among which the device chooses for p's type, unless there is no choice.
-func (r *Runner) tunedVariants(p *problem) []string {
-	choices, _ := p.family.Choices(r.target(), p.kernelType(""), nil, "") // The case itself will report an error.
-	if i := slices.IndexFunc(choices, func(c kernels.Choice) bool { return c.Min == kernels.Bounds{} && c.Max == kernels.Bounds{} }); i >= 0 {
-		choices = choices[:i+1] // Those after it are last resorts.
-	}
-	variants := slices.DeleteFunc(r.usableVariants(p), func(variant string) bool {
-		return !slices.ContainsFunc(choices, func(c kernels.Choice) bool { return c.Variant == variant })
-	})
-	if len(variants) == 1 {
-		return nil
-	}
-	return variants
 }

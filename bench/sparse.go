@@ -91,10 +91,7 @@ func sparseProduct[T sparse.Scalar](s spec, sizes string) (*problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, op := range p.operands {
-		p.work += float64(op.bytes())
-	}
-	p.unit = bandwidthUnit
+	p.work, p.unit = totalBytes(p.operands...), bandwidthUnit
 	p.peer = peer.Sparse{Type: kernels.TypeOf[T](), Order: p.operands[3].shape[0], Entries: p.operands[0].shape[0], Columns: columns}
 	p.plain = func(d data) func() {
 		if columns == 0 {

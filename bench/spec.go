@@ -41,11 +41,14 @@ type spec struct {
 
 func (s spec) has(flag string) bool { return slices.Contains(s.flags, flag) }
 
+// The options that several families have.
 const (
-	variantOption = "/variant="
-	// maxElements keeps products of sizes far from overflow, and each size within a C int.
-	maxElements = 1<<31 - 1
+	inPlaceOption, inverseOption, useOption, viewsOption = "inplace", "inverse", "use", "views"
+	variantOption                                        = "/variant="
 )
+
+// maxElements keeps products of sizes far from overflow, and each size within a C int.
+const maxElements = 1<<31 - 1
 
 // parse returns the work that a name stands for. It makes no data.
 func parse(name string) (*problem, error) {
@@ -130,6 +133,24 @@ func parseSize(text string, least int) (int, error) {
 		return 0, fmt.Errorf("%q is not a size from %d to %d", text, least, maxElements)
 	}
 	return size, nil
+}
+
+// caseName is the inverse of [parseSpec]. It leaves out the options that are empty.
+func caseName(routine string, sizes []int, options ...string) string {
+	texts := make([]string, len(sizes))
+	for i, size := range sizes {
+		texts[i] = strconv.Itoa(size)
+	}
+	parts := append([]string{routine, strings.Join(texts, "x")}, options...)
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "/")
+}
+
+// onlyOffered returns those of the options that a routine offers, whatever their values.
+func onlyOffered(offered, options []string) []string {
+	return slices.DeleteFunc(slices.Clone(options), func(option string) bool {
+		key, _, _ := strings.Cut(option, "=")
+		return !slices.Contains(offered, key)
+	})
 }
 
 // CheckVariant returns an error unless a family of kernels of this name has the variant.

@@ -12,8 +12,6 @@ import (
 	"github.com/clnum/clnum/internal/engine"
 )
 
-const viewsOption = "views"
-
 // subject is clnum, set up for one problem.
 type subject struct {
 	timer
@@ -116,11 +114,7 @@ func place(s *engine.Stream, op operand, elements []byte, awkward bool, turn int
 // onSlices makes gonum's call under clnum.Use, which stays in force until the subject closes.
 func onSlices(dev *device.Device, p *problem, operands data, result []byte) *subject {
 	undo, before := clnum.Use(dev), dev.Stats()
-	ready := p.gonum
-	if p.dropIn != nil {
-		ready = p.dropIn
-	}
-	sub := &subject{timer: goTimer(p, ready, operands, result), load: nothing}
+	sub := &subject{timer: goTimer(p, p.onSlices(), operands, result), load: nothing}
 	sub.fetch = func() error {
 		p.finish(operands, result)
 		return nil

@@ -5,10 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/clnum/clnum/internal/dft"
-	"github.com/clnum/clnum/kernels"
 )
 
 // SweepCases returns random routines, types, shapes and options, on device arrays and on Go slices. The seed and the
@@ -16,22 +14,11 @@ import (
 func (r *Runner) SweepCases(seed uint64) []Case {
 	t := r.target()
 	s := &sweep{Rand: rand.New(rand.NewPCG(seed, 0)), scale: scaleOf(t)}
-	blasPeer, fftPeer := ownLibraries(t)
-	s.addBLAS(blasPeer)
-	s.addTransforms(fftPeer)
+	own := ownLibraries(t)
+	s.addBLAS(own.blas)
+	s.addTransforms(own.fft)
 	s.addSlices()
 	return s.cases
-}
-
-// ownLibraries returns the peers that are made for a device.
-func ownLibraries(t kernels.Target) (blas, fft string) {
-	switch {
-	case t.Kind != kernels.GPU:
-		return "OpenBLAS", "FFTW"
-	case t.Vendor == kernels.NVIDIA:
-		return "cuBLAS", "cuFFT"
-	}
-	return "CLBlast", "clFFT"
 }
 
 // sweep draws cases.
@@ -52,26 +39,17 @@ func (s *sweep) add(count int, draw func() string, rivals ...string) {
 	}
 }
 
-// affords reports whether p is about as large as the largest of the other lists, or smaller.
-func (s scale) affords(p *problem) bool {
-	var bytes int
-	for _, op := range p.operands {
-		bytes += op.bytes()
-	}
-	return bytes <= 2*s.vectorBytes && (p.unit == bandwidthUnit || p.work <= 4*math.Pow(float64(s.level3), 3))
-}
-
 func (s *sweep) addSlices() {
 	s.scale = scale{s.vectorBytes / 4, s.level2 / 2, s.level3 / 2} // gonum runs these too, on one core for the most part.
 	rivals := []string{gonumName, "OpenBLAS", "FFTW"}
-	s.add(6, func() string { return "mul/" + sizesText(s.productShape(pick(s, unbatched...))) }, rivals...)
+	s.add(6, func() string { return caseName("mul", s.productShape(pick(s, unbatched...))) }, rivals...)
 	for _, share := range []blasShare{{4, isGemm}, {4, isOtherLevel3}, {3, isLevel(2)}, {2, isLevel(1)}} {
 		routines := routinesWhere(share.has, typedRoutine.inGonum)
 		s.add(share.count, func() string { return s.blasName(pick(s, routines...), pick(s, unbatched...), useOption) }, rivals...)
 	}
 	// The real transforms that stay with gonum do not keep our bound.
 	s.add(5, func() string {
-		return caseName("zfft", []int{s.length(s.anyKind(), s.mostPoints())}, s.maybe(inverseOption), fourierOption)
+		return caseName("zfft", []int{s.length(s.anyKind(), s.mostPoints())}, s.maybe(inverseOption), useOption)
 	}, rivals...)
 }
 
@@ -110,18 +88,4 @@ func powerOfTwo(n int) int { return 1 << int(math.Round(math.Log2(float64(n)))) 
 func roundSize(n int) int {
 	step := max(1, powerOfTwo(n)/4)
 	return n / step * step
-}
-
-func sizesText(sizes []int) string {
-	texts := make([]string, len(sizes))
-	for i, size := range sizes {
-		texts[i] = strconv.Itoa(size)
-	}
-	return strings.Join(texts, "x")
-}
-
-// caseName leaves out the options that are empty.
-func caseName(routine string, sizes []int, options ...string) string {
-	parts := append([]string{routine, sizesText(sizes)}, options...)
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "/")
 }

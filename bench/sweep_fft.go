@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/fft"
-	"github.com/clnum/clnum/kernels"
 )
 
 // lengthKind is a sort of length, by its prime factors.
@@ -42,9 +41,6 @@ func (s *sweep) addTransforms(rival string) {
 }
 
 func (s *sweep) anyKind() lengthKind { return pick(s, lengthKinds...) }
-
-// mostPoints is the size of the largest batch.
-func (s scale) mostPoints() int { return s.vectorBytes / kernels.Complex128.Size() }
 
 // length returns one up to about most. Most fit a GPU's local memory, as most in use do.
 func (s *sweep) length(kind lengthKind, most int) int {

@@ -16,13 +16,7 @@ type kit struct {
 	peer  string // The library that runs the timed cases whatever its budget, if any.
 }
 
-var kits = []kit{
-	// One line for each package.
-	arrayKit,
-	randomKit,
-	sparseKit,
-	imagingKit,
-}
+var kits = []kit{arrayKit, randomKit, sparseKit, imagingKit}
 
 func toolkitCheckNames() (names []string) {
 	for _, k := range kits {

@@ -87,10 +87,7 @@ func (s tuningRig) afterFirstCall(name string, where tune.Where, do func(trial, 
 // route makes a call on Go slices go by mode and not by CLNUM_OFFLOAD. A call is bound to the BLAS that is installed
 // when it is readied, and closing its subject undoes every clnum.Use since it was made.
 func (s tuningRig) route(p *problem, mode clnum.Mode) {
-	ready := p.gonum
-	if p.dropIn != nil {
-		ready = p.dropIn
-	}
+	ready := p.onSlices()
 	p.dropIn = func(operands data) func() {
 		clnum.Use(s.dev, clnum.Offload(mode))
 		return ready(operands)

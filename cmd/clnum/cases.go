@@ -142,8 +142,7 @@ func (s *selection) on(con console, selector string, divisible bool, usual func(
 		}
 		return nil
 	}
-	info := runner.Info()
-	s.remark(con, "%-9s %s (%s, %d units) %s", "device", info.Name, info.Kind, info.ComputeUnits, info.Driver)
+	s.remark(con, "%s", deviceLine(runner.Info()))
 	return do(runner, cases)
 }
 

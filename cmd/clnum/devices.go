@@ -48,6 +48,11 @@ func listDevices(con console) error {
 	return openErr
 }
 
+// deviceLine opens the report of a run.
+func deviceLine(info device.Info) string {
+	return fmt.Sprintf("%-9s %s (%s, %d units) %s", "device", info.Name, info.Kind, info.ComputeUnits, info.Driver)
+}
+
 // defaultIndex returns the place of device.Open's choice in a list of n devices. Two cards of one model have equal
 // descriptions, so it asks for the index.
 func defaultIndex(n int) (int, error) {

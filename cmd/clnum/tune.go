@@ -46,8 +46,7 @@ func defineTune(flags *flag.FlagSet) func(console) error {
 			return err
 		}
 		defer func() { err = errors.Join(err, runner.Close()) }()
-		info := runner.Info()
-		fmt.Fprintf(con.out, "%-9s %s (%s, %d units) %s\n", "device", info.Name, info.Kind, info.ComputeUnits, info.Driver)
+		fmt.Fprintln(con.out, deviceLine(runner.Info()))
 
 		// The first signal ends the search in good order, which may wait for a build. A later one ends the process,
 		// but not an echo of the first: timeout signals both a process and its group.

@@ -48,8 +48,8 @@ func (g Gemm[T]) Error(got []T) Error {
 	visit := func(index int) {
 		want, size := g.element(index)
 		have := scalars.Wide(got[index])
-		if !scalars.Finite(want.value()) || !scalars.Finite(have) {
-			if !sameKind[T](want.value(), have) {
+		if !scalars.Finite(want.Value()) || !scalars.Finite(have) {
+			if !sameKind[T](want.Value(), have) {
 				worst, errors = math.Inf(1), math.Inf(1)
 			}
 			return
@@ -62,7 +62,7 @@ func (g Gemm[T]) Error(got []T) Error {
 		}
 		bound := GemmBound(t, g.K)*size + 2*float64(g.K+2)*tiny*max(1, cmplx.Abs(scalars.Wide(g.Alpha)))
 		miss := cmplx.Abs(want.minus(have))
-		worst, errors, norm = max(worst, miss/bound), math.Hypot(errors, miss), math.Hypot(norm, cmplx.Abs(want.value()))
+		worst, errors, norm = max(worst, miss/bound), math.Hypot(errors, miss), math.Hypot(norm, cmplx.Abs(want.Value()))
 	}
 	total, samples := g.Batch*g.M*g.N, min(max(gemmBudget/max(g.K, 1), 16), 1<<18)
 	if total <= samples {
@@ -86,25 +86,25 @@ func (g Gemm[T]) Error(got []T) Error {
 }
 
 // element returns one exact element, and its |Alpha||A||B| + |Beta||C|.
-func (g Gemm[T]) element(index int) (result complexSum, size float64) {
+func (g Gemm[T]) element(index int) (result Sum, size float64) {
 	alpha, beta := scalars.Wide(g.Alpha), scalars.Wide(g.Beta)
 	if alpha != 0 && g.K > 0 {
 		a, b := g.A[index/g.N*g.K:], g.B[index/(g.M*g.N)*g.K*g.N+index%g.N:]
-		var dot complexSum
+		var dot Sum
 		for l := range g.K {
 			x, y := scalars.Wide(a[l]), scalars.Wide(b[l*g.N])
-			dot.add(x, y)
+			dot.Add(x, y)
 			size += magnitude(x) * magnitude(y)
 		}
-		result.add(alpha, complex(dot.re.high, dot.im.high))
-		if scalars.Finite(dot.value()) {
-			result.add(alpha, complex(dot.re.low, dot.im.low))
+		result.Add(alpha, complex(dot.re.high, dot.im.high))
+		if scalars.Finite(dot.Value()) {
+			result.Add(alpha, complex(dot.re.low, dot.im.low))
 		}
 		size *= cmplx.Abs(alpha)
 	}
 	if beta != 0 {
 		c := scalars.Wide(g.C[index])
-		result.add(beta, c)
+		result.Add(beta, c)
 		size += cmplx.Abs(beta) * cmplx.Abs(c)
 	}
 	return result, size

@@ -23,9 +23,11 @@ func (s sum) value() float64 {
 	return s.high + s.low
 }
 
-type complexSum struct{ re, im sum }
+// Sum is a sum of complex products, in twice float64's precision.
+type Sum struct{ re, im sum }
 
-func (s *complexSum) add(x, y complex128) {
+// Add adds x·y.
+func (s *Sum) Add(x, y complex128) {
 	s.re.add(real(x), real(y))
 	if imag(x) != 0 || imag(y) != 0 {
 		s.re.add(-imag(x), imag(y))
@@ -34,10 +36,11 @@ func (s *complexSum) add(x, y complex128) {
 	}
 }
 
-func (s complexSum) value() complex128 { return complex(s.re.value(), s.im.value()) }
+// Value returns the sum, rounded.
+func (s Sum) Value() complex128 { return complex(s.re.value(), s.im.value()) }
 
 // minus returns s - z without rounding s first.
-func (s complexSum) minus(z complex128) complex128 {
+func (s Sum) minus(z complex128) complex128 {
 	return complex(s.re.high-real(z)+s.re.low, s.im.high-imag(z)+s.im.low)
 }
 

@@ -20,6 +20,8 @@ type BLAS struct {
 	Batch int // How many times it is done, on arrays that lie [Array.Stride] apart.
 }
 
+func (BLAS) isRoutine() {}
+
 // Arg is an argument of a [BLAS] call: a [Flag], an [Int], [Numbers], an [Array] or a [Result].
 type Arg interface{ isArg() }
 

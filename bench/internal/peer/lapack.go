@@ -4,12 +4,12 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/lapack"
 
 	"github.com/clnum/clnum/bench/internal/parallel"
+	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -103,10 +103,9 @@ func shifted(indices []byte, by int32) (result []byte) {
 func transposes[W uint32 | uint64](data []byte, rows, cols int) []byte {
 	const band = 16 // The rows that are read together, so that whole lines of the cache are written.
 	result := make([]byte, len(data))
-	words := len(data) / int(unsafe.Sizeof(W(0)))
-	src, dst := unsafe.Slice((*W)(unsafe.Pointer(&data[0])), words), unsafe.Slice((*W)(unsafe.Pointer(&result[0])), words)
-	bands := (rows + band - 1) / band
-	parallel.Each(words/(rows*cols)*bands, func(task int) {
+	src, dst := engine.Elements[W](data), engine.Elements[W](result)
+	bands := engine.CeilDiv(rows, band)
+	parallel.Each(len(src)/(rows*cols)*bands, func(task int) {
 		start, first := task/bands*rows*cols, task%bands*band
 		for j := range cols {
 			for i := first; i < min(first+band, rows); i++ {

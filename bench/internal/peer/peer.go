@@ -12,6 +12,9 @@ import (
 // null is a null pointer.
 const null = uintptr(0)
 
+// Routine describes work for a peer: a [BLAS], [LAPACK], [FFT], [Random], [Sparse] or [Image].
+type Routine interface{ isRoutine() }
+
 // Settings say where peers run.
 type Settings struct {
 	// Device is the hardware for the OpenCL and CUDA peers. The former queue work in its context.

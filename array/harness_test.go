@@ -15,7 +15,8 @@ import (
 	"github.com/clnum/clnum/internal/engine"
 )
 
-// Each formula is a program, which a CPU runtime takes half a second to build.
+// Each formula is a program, which a CPU runtime takes half a second to build. So there each kernel is tested with a
+// few types, and a GPU runs every test.
 var everywhere = flag.Bool("everywhere", false, "run every test on every device, however many programs that builds")
 
 // reach says how many devices a test is worth building programs for.

@@ -5,8 +5,15 @@
 // [Race.Time] take any case. [Runner.CheckCases] and [Runner.TimeCases] give the usual lists, and
 // [Runner.SweepCases] a random one. [Summary], [FamilySummary] and [Plot] present the results.
 //
-// A routine joins both through one row of the routines table, which leads to a function that describes the work:
-// the operands, clnum's call, gonum's call, the peers' call and the reference. For BLAS, one such function serves
-// every row of the table in blas_routines.go, and for LAPACK in lapack_routines.go. Each package of the toolkit
-// brings its routines and cases as one row of the table in toolkit.go.
+// # Adding to it
+//
+//   - A case: its name, in a list in blas_cases.go, lapack_cases.go or fft_cases.go. A new sort of case in
+//     sweep_blas.go or sweep_fft.go changes the cases of every seed.
+//   - A BLAS routine: a row of blasTable, whose arguments drive gonum and every peer, and its call in
+//     blas_device.go. A new kind of equation needs a form in blas_forms.go.
+//   - A LAPACK routine: a row of lapackTable, its calls in lapack_device.go and lapack_gonum.go, and a row in each
+//     peer's table.
+//   - Another routine: a row of routines, and a function that gives its operands, calls and reference, as in fft.go.
+//   - A package: a kit with its routines and cases, in the list in toolkit.go.
+//   - A peer: a file in internal/peer, and an entry in its Loaders.
 package bench

@@ -43,16 +43,11 @@ func (a *CSR[T]) multiply(stream *device.Stream, routine string, alpha T, in arg
 	case alpha == 0:
 		return blas.Axpby(stream, 0, args.Typed[T](*c), beta, args.Typed[T](*c))
 	}
-	s.Count(0, a.flops(c.Len()/a.rows))
+	s.Count(0, scalars.FlopsPerTerm(c.Buf.Type)*float64(a.values.Len())*float64(c.Len()/a.rows))
 	if s.Device().IsHost() {
 		return cmp.Or(a.multiplyOnHost(alpha, b, beta, c), s.Submit("host"))
 	}
 	return cmp.Or(a.launch(s, alpha, b, beta, c), s.Flush())
-}
-
-// flops returns the real additions and multiplications in a product with n columns.
-func (a *CSR[T]) flops(n int) float64 {
-	return scalars.FlopsPerTerm(a.values.Buf.Type) * float64(a.values.Len()) * float64(n)
 }
 
 func (a *CSR[T]) launch(s *engine.Stream, alpha T, b *engine.View, beta T, c *engine.View) (err error) {

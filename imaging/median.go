@@ -2,12 +2,12 @@ package imaging
 
 import (
 	"fmt"
+	"image"
 	"math"
 	"slices"
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/args"
-	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -21,9 +21,15 @@ func Median[T Sample](s *device.Stream, dst, src device.Array[T], side int, bord
 	c.render(to, from, func(dst, src picture) {
 		if c.onHost() {
 			c.medianOnHost(dst, src, side)
-		} else {
-			c.kernel(kernels.ImageMedian).launchRows(&dst, &src, dst.length(), engine.Int(side))
+			return
 		}
+		k, reads := c.kernel(kernels.ImageMedian), side*side
+		if side != 3 { // The square is read once for each bit of a sample.
+			reads *= 8 * src.Buf.Type.Size()
+		}
+		k.inPieces(dst, reads, func(dst picture, corner image.Point) {
+			k.launchRows(&dst, &src, dst.length(), windowArg(side, side, centre(side, side).Sub(corner)))
+		})
 	})
 	return c.end()
 }

@@ -36,6 +36,9 @@ func TestLongFiltersRunInPieces(t *testing.T) {
 	box := func(s *device.Stream, dst, src device.Array[float32]) error {
 		return imaging.Box(s, dst, src, 5, imaging.MaxTaps, imaging.Mirror)
 	}
+	median := func(s *device.Stream, dst, src device.Array[float32]) error {
+		return imaging.Median(s, dst, src, imaging.MaxMedian, imaging.Replicate)
+	}
 	for name, c := range map[string]struct {
 		filter                  filter
 		height, width, channels int
@@ -43,6 +46,7 @@ func TestLongFiltersRunInPieces(t *testing.T) {
 	}{
 		"rows":              {convolve, 5, 7, 1, 3},
 		"columns":           {convolve, 1, 701, 3, 2},
+		"median":            {median, 37, 9, 2, 10},
 		"separable rows":    {box, 67, 9, 3, 3},
 		"separable columns": {box, 1, 10600, 3, 2},
 	} {

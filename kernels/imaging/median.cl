@@ -1,6 +1,6 @@
 // The median of a square of samples. A work-item takes a pack at a time.
 //
-// Samples are compared as integer keys, in which -0 comes before +0, and NaN after +Inf.
+// Samples are compared as integer keys, in which -0 comes before +0, and NaN after +Inf. size is as in slide.cl.
 
 typedef PACK(int) keys;
 
@@ -40,11 +40,11 @@ INLINE keys of_any(picture src, const int mode, int side, int y, int j) {
   return found;
 }
 
-__kernel GROUP(ITEMS) void median(PICTURE(dst), PICTURE(src), int side) {
+__kernel GROUP(ITEMS) void median(PICTURE(dst), PICTURE(src), int4 size) {
   OPEN(dst);
   OPEN(src);
   EACH_PLACE(y, j, dst.length, WIDTH) {
-    const int top = y - side / 2, left = j - side / 2 * src.channels;
+    const int side = size.x, top = y - size.w, left = j - size.z * src.channels;
     keys m;
     BY_PLACE(src, within(src, top, side, left, (side - 1) * src.channels),
              m = side == 3 ? of_nine(src, mode, top, left) : of_any(src, mode, side, top, left))

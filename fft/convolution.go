@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 )
 
@@ -66,7 +67,7 @@ func NewCorrelation[T Scalar](s *device.Stream, shape []int, filter device.Array
 }
 
 func newConvolution[T Scalar](s *device.Stream, shape []int, filter device.Array[T], mode Mode, correlate bool, opts []Option) (*Convolution[T], error) {
-	v, err := filterView(s, viewOf(filter), len(shape))
+	v, err := filterView(s, args.View(filter), len(shape))
 	if err != nil {
 		return nil, err
 	}
@@ -173,14 +174,14 @@ func (c *Convolution[T]) Apply(s *device.Stream, dst, src device.Array[T]) error
 	c = orZero(c)
 	c.issuing.RLock()
 	defer c.issuing.RUnlock()
-	return from("Apply", c.apply.run(s, call{dst: viewOf(dst), src: viewOf(src), spectrum: c.spectrum.Buf}))
+	return from("Apply", c.apply.run(s, call{dst: args.View(dst), src: args.View(src), spectrum: c.spectrum.Buf}))
 }
 
 // SetFilter replaces the filter with another of the same shape, for the calls that are issued after it returns. A call
 // that runs at the same time uses one filter or the other. It does not wait for the device, but its first use may build
 // a kernel.
 func (c *Convolution[T]) SetFilter(s *device.Stream, filter device.Array[T]) error {
-	return from("SetFilter", orZero(c).setFilter(s, viewOf(filter)))
+	return from("SetFilter", orZero(c).setFilter(s, args.View(filter)))
 }
 
 func (c *Convolution[T]) setFilter(s *device.Stream, filter engine.View) error {

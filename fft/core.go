@@ -59,8 +59,6 @@ type core struct {
 
 func engineOf(dev *device.Device) *engine.Device { return (*engine.Handle)(dev).Device() }
 
-func viewOf[T kernels.Element](a device.Array[T]) engine.View { return engine.Array[T](a).View() }
-
 // orZero lets a nil plan be refused as the zero value is.
 func orZero[P any](p *P) *P {
 	if p == nil {

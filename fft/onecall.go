@@ -2,48 +2,49 @@ package fft
 
 import (
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 )
 
 // Forward is [Plan.Forward] in one call. The device keeps the plans that such calls used last, so a repeat builds nothing.
 func Forward[T Complex](s *device.Stream, dst, src device.Array[T], opts ...Option) error {
-	return from("Forward", complexCall(s, call{dst: viewOf(dst), src: viewOf(src)}, opts))
+	return from("Forward", complexCall(s, call{dst: args.View(dst), src: args.View(src)}, opts))
 }
 
 // Inverse is [Plan.Inverse] in one call, as [Forward] is.
 func Inverse[T Complex](s *device.Stream, dst, src device.Array[T], opts ...Option) error {
-	return from("Inverse", complexCall(s, call{dst: viewOf(dst), src: viewOf(src), inverse: true}, opts))
+	return from("Inverse", complexCall(s, call{dst: args.View(dst), src: args.View(src), inverse: true}, opts))
 }
 
 // RealForward is [RealPlan.Forward] in one call, as [Forward] is.
 func RealForward[R Real, C Complex](s *device.Stream, dst device.Array[C], src device.Array[R], opts ...Option) error {
-	return from("RealForward", realCall(s, call{dst: viewOf(dst), src: viewOf(src)}, opts))
+	return from("RealForward", realCall(s, call{dst: args.View(dst), src: args.View(src)}, opts))
 }
 
 // RealInverse is [RealPlan.Inverse] in one call, as [Forward] is. The lengths of the transform are those of dst.
 func RealInverse[R Real, C Complex](s *device.Stream, dst device.Array[R], src device.Array[C], opts ...Option) error {
-	return from("RealInverse", realCall(s, call{dst: viewOf(dst), src: viewOf(src), inverse: true}, opts))
+	return from("RealInverse", realCall(s, call{dst: args.View(dst), src: args.View(src), inverse: true}, opts))
 }
 
 // TrigForward is [TrigPlan.Forward] in one call, as [Forward] is.
 func TrigForward[R Real](s *device.Stream, kind Trig, dst, src device.Array[R], opts ...Option) error {
-	return from("TrigForward", trigCall(s, kind, call{dst: viewOf(dst), src: viewOf(src)}, opts))
+	return from("TrigForward", trigCall(s, kind, call{dst: args.View(dst), src: args.View(src)}, opts))
 }
 
 // TrigInverse is [TrigPlan.Inverse] in one call, as [Forward] is.
 func TrigInverse[R Real](s *device.Stream, kind Trig, dst, src device.Array[R], opts ...Option) error {
-	return from("TrigInverse", trigCall(s, kind, call{dst: viewOf(dst), src: viewOf(src), inverse: true}, opts))
+	return from("TrigInverse", trigCall(s, kind, call{dst: args.View(dst), src: args.View(src), inverse: true}, opts))
 }
 
 // Convolve is [NewConvolution] and [Convolution.Apply] in one call, as [Forward] is. It transforms the filter every time.
 func Convolve[T Scalar](s *device.Stream, dst, src, filter device.Array[T], mode Mode, opts ...Option) error {
-	return from("Convolve", filterCall(s, call{dst: viewOf(dst), src: viewOf(src)}, viewOf(filter), planKey{mode: mode}, opts))
+	return from("Convolve", filterCall(s, call{dst: args.View(dst), src: args.View(src)}, args.View(filter), planKey{mode: mode}, opts))
 }
 
 // Correlate is to [NewCorrelation] as [Convolve] is to [NewConvolution].
 func Correlate[T Scalar](s *device.Stream, dst, src, filter device.Array[T], mode Mode, opts ...Option) error {
 	key := planKey{mode: mode, correlate: true}
-	return from("Correlate", filterCall(s, call{dst: viewOf(dst), src: viewOf(src)}, viewOf(filter), key, opts))
+	return from("Correlate", filterCall(s, call{dst: args.View(dst), src: args.View(src)}, args.View(filter), key, opts))
 }
 
 func complexCall(s *device.Stream, k call, opts []Option) error {

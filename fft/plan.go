@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -40,7 +41,7 @@ func newComplexCore(dev *engine.Device, signal operand, opts []Option) (*core, e
 // along each of the plan's axes, where n is the length of that axis. dst may be src; otherwise the two must share no
 // element, and src is left as it is. When the call is refused, dst is left as it is too.
 func (p *Plan[T]) Forward(s *device.Stream, dst, src device.Array[T]) error {
-	return from("Forward", orZero(p).core.run(s, call{dst: viewOf(dst), src: viewOf(src)}))
+	return from("Forward", orZero(p).core.run(s, call{dst: args.View(dst), src: args.View(src)}))
 }
 
 // Inverse computes
@@ -50,7 +51,7 @@ func (p *Plan[T]) Forward(s *device.Stream, dst, src device.Array[T]) error {
 // along each of the plan's axes, on the terms of [Plan.Forward]. Unless [Norm] says otherwise it does not divide by n,
 // so it undoes Forward only up to the product of the transformed lengths.
 func (p *Plan[T]) Inverse(s *device.Stream, dst, src device.Array[T]) error {
-	return from("Inverse", orZero(p).core.run(s, call{dst: viewOf(dst), src: viewOf(src), inverse: true}))
+	return from("Inverse", orZero(p).core.run(s, call{dst: args.View(dst), src: args.View(src), inverse: true}))
 }
 
 // Scratch returns the most bytes that a call on contiguous arrays borrows from the device, in either direction, in

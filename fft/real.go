@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -62,7 +63,7 @@ func (p *RealPlan[R, C]) SpectrumShape() []int { return orZero(p).core.resultSha
 // Forward computes the bins of [Plan.Forward] for real src, and its terms apply. To work in place, src must be
 // [RealPlan.SignalIn] of dst.
 func (p *RealPlan[R, C]) Forward(s *device.Stream, dst device.Array[C], src device.Array[R]) error {
-	return from("Forward", orZero(p).core.run(s, call{dst: viewOf(dst), src: viewOf(src)}))
+	return from("Forward", orZero(p).core.run(s, call{dst: args.View(dst), src: args.View(src)}))
 }
 
 // Inverse computes the real part of [Plan.Inverse] for the whole spectrum that src is half of. So an imaginary part
@@ -70,13 +71,13 @@ func (p *RealPlan[R, C]) Forward(s *device.Stream, dst device.Array[C], src devi
 //
 // src is left as it is, unless dst is [RealPlan.SignalIn] of it.
 func (p *RealPlan[R, C]) Inverse(s *device.Stream, dst device.Array[R], src device.Array[C]) error {
-	return from("Inverse", orZero(p).core.run(s, call{dst: viewOf(dst), src: viewOf(src), inverse: true}))
+	return from("Inverse", orZero(p).core.run(s, call{dst: args.View(dst), src: args.View(src), inverse: true}))
 }
 
 // SignalIn returns the real array of the plan's shape that lies in a spectrum's own memory, for transforms in place.
 // Each signal along the halved axis starts where its bins do, and those must be adjacent. Closing either array closes both.
 func (p *RealPlan[R, C]) SignalIn(spectrum device.Array[C]) (device.Array[R], error) {
-	v, err := orZero(p).signalIn(viewOf(spectrum))
+	v, err := orZero(p).signalIn(args.View(spectrum))
 	return device.Array[R](engine.ArrayOf[R](v)), from("SignalIn", err)
 }
 

@@ -4,18 +4,19 @@ import (
 	"fmt"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 )
 
 // Shift copies a spectrum with its bins in rising order of frequency, so that bin 0 moves to index n/2 of each of the
 // given axes, or of all if none is given. dst and src have one shape, and may overlap.
 func Shift[T device.Element](s *device.Stream, dst, src device.Array[T], axes ...int) error {
-	return from("Shift", rotate((*engine.Stream)(s), viewOf(dst), viewOf(src), axes, func(n int) int { return n / 2 }))
+	return from("Shift", rotate((*engine.Stream)(s), args.View(dst), args.View(src), axes, func(n int) int { return n / 2 }))
 }
 
 // Unshift undoes [Shift]. The two differ only for odd lengths.
 func Unshift[T device.Element](s *device.Stream, dst, src device.Array[T], axes ...int) error {
-	return from("Unshift", rotate((*engine.Stream)(s), viewOf(dst), viewOf(src), axes, func(n int) int { return n - n/2 }))
+	return from("Unshift", rotate((*engine.Stream)(s), args.View(dst), args.View(src), axes, func(n int) int { return n - n/2 }))
 }
 
 // rotate moves the elements of each axis up by the distance for its length, and round.

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 	kernel "github.com/clnum/clnum/kernels/fft"
@@ -134,14 +135,14 @@ func (p *ShortTime[R, C]) SpectrumShape() []int { return orZero(p).core.resultSh
 
 // Forward sets dst to the unscaled [RealPlan.Forward] of each frame of src times the window. The two must share no element.
 func (p *ShortTime[R, C]) Forward(s *device.Stream, dst device.Array[C], src device.Array[R]) error {
-	return from("Forward", orZero(p).core.run(s, call{dst: viewOf(dst), src: viewOf(src)}))
+	return from("Forward", orZero(p).core.run(s, call{dst: args.View(dst), src: args.View(src)}))
 }
 
 // Inverse sets dst to the signal whose spectra are closest to src, so it undoes Forward with no factor left over.
 // A sample cannot be recovered, and is set to zero, if no frame gives it a weight that counts in R's precision beside
 // the window's largest.
 func (p *ShortTime[R, C]) Inverse(s *device.Stream, dst device.Array[R], src device.Array[C]) error {
-	return from("Inverse", orZero(p).core.run(s, call{dst: viewOf(dst), src: viewOf(src), inverse: true}))
+	return from("Inverse", orZero(p).core.run(s, call{dst: args.View(dst), src: args.View(src), inverse: true}))
 }
 
 // Scratch is as [Plan.Scratch].

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 	kernel "github.com/clnum/clnum/kernels/fft"
@@ -95,13 +96,13 @@ func (t Trig) jobs(l layout, shape []int, o options) (jobs []job) {
 
 // Forward takes the plan's transform along each of its axes, on the terms of [Plan.Forward].
 func (p *TrigPlan[R]) Forward(s *device.Stream, dst, src device.Array[R]) error {
-	return from("Forward", orZero(p).core.run(s, call{dst: viewOf(dst), src: viewOf(src)}))
+	return from("Forward", orZero(p).core.run(s, call{dst: args.View(dst), src: args.View(src)}))
 }
 
 // Inverse undoes Forward, up to the factor N of each axis unless [Norm] says otherwise. Types 2 and 3 are each other's
 // inverse, and types 1 and 4 their own.
 func (p *TrigPlan[R]) Inverse(s *device.Stream, dst, src device.Array[R]) error {
-	return from("Inverse", orZero(p).core.run(s, call{dst: viewOf(dst), src: viewOf(src), inverse: true}))
+	return from("Inverse", orZero(p).core.run(s, call{dst: args.View(dst), src: args.View(src), inverse: true}))
 }
 
 // Scratch is as [Plan.Scratch].

@@ -2,6 +2,7 @@ package blas
 
 import (
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
@@ -43,7 +44,7 @@ func (p product) byVector(s *engine.Stream) error {
 
 // Gemmt is [Gemm] for one triangle of a square C. The other is neither read nor written.
 func Gemmt[T Scalar](s *device.Stream, uplo Uplo, alpha T, a, b device.Array[T], beta T, c device.Array[T]) error {
-	if err := checkOptions(Left, uplo, Unit); err != nil {
+	if err := args.Uplo(uplo); err != nil {
 		return refusal("Gemmt", err)
 	}
 	return call("Gemmt", s, func(j job) error {

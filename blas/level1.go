@@ -2,6 +2,7 @@ package blas
 
 import (
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/scalars"
 )
 
@@ -43,7 +44,7 @@ func sum[T Scalar](alpha, beta T) mapping {
 
 // Dgmm computes C = diag(x)·A if side is Left, and C = A·diag(x) if it is Right. A may be the same view as C.
 func Dgmm[T Scalar](s *device.Stream, side Side, a, x, c device.Array[T]) error {
-	if err := checkOptions(side, Upper, Unit); err != nil {
+	if err := args.Side(side); err != nil {
 		return refusal("Dgmm", err)
 	}
 	return callInPlace("Dgmm", s, func(j job) error {

@@ -2,6 +2,7 @@ package blas
 
 import (
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/scalars"
 )
 
@@ -86,7 +87,7 @@ func Tpsv[T Scalar](s *device.Stream, diag Diag, a Packed[T], x device.Array[T])
 }
 
 func callTriangular[T Scalar](routine string, s *device.Stream, do func(triangular) error, diag Diag, a storage, x device.Array[T]) error {
-	if err := checkOptions(Left, Upper, diag); err != nil {
+	if err := args.Diag(diag); err != nil {
 		return refusal(routine, err)
 	}
 	return call(routine, s, func(j job) error {

@@ -1,12 +1,6 @@
 package blas
 
-import (
-	"cmp"
-
-	gonumblas "gonum.org/v1/gonum/blas"
-
-	"github.com/clnum/clnum/internal/args"
-)
+import gonumblas "gonum.org/v1/gonum/blas"
 
 // The options are gonum's, so that a program needs only one blas import.
 type (
@@ -27,10 +21,6 @@ const (
 	Unit    = gonumblas.Unit
 	NonUnit = gonumblas.NonUnit
 )
-
-func checkOptions(side Side, uplo Uplo, diag Diag) error {
-	return cmp.Or(args.Side(side), args.Uplo(uplo), args.Diag(diag))
-}
 
 // order returns the sizes of a square matrix on one side of an m×n one.
 func order(side Side) string {

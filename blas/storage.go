@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 )
 
 // Band is a matrix of which only some diagonals are stored. Make one with [BandOf].
@@ -81,7 +82,7 @@ func general[T Scalar](a device.Array[T]) storage { return storage{operand: in("
 
 func triangle[T Scalar](uplo Uplo, a device.Array[T]) storage {
 	st := storage{operand: in("a", a, "nn"), uplo: uplo}
-	st.Err = checkOptions(Left, uplo, Unit)
+	st.Err = args.Uplo(uplo)
 	return st
 }
 
@@ -111,7 +112,7 @@ func (p Packed[T]) triangle() storage {
 	st := storage{operand: in("a", p.data, "n"), kind: packedRows, uplo: p.uplo, transposed: p.transposed}
 	length := st.Shape[0]
 	n := int(math.Sqrt(2 * float64(length)))
-	if st.Err = checkOptions(Left, p.uplo, Unit); st.View.Rank == 0 || n*(n+1)/2 != length {
+	if st.Err = args.Uplo(p.uplo); st.View.Rank == 0 || n*(n+1)/2 != length {
 		st.Err = fmt.Errorf("%w: its data is %v, and a packed triangle has n(n+1)/2 elements", device.ErrShape, st.View.Dims())
 	}
 	st.Sizes, st.Shape = "nn", [2]int{n, n}

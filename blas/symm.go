@@ -1,7 +1,10 @@
 package blas
 
 import (
+	"cmp"
+
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/scalars"
 )
 
@@ -17,7 +20,7 @@ func Hemm[T Scalar](s *device.Stream, side Side, uplo Uplo, alpha T, a, b device
 }
 
 func callSymm[T Scalar](routine string, s *device.Stream, mirror symmetry, side Side, uplo Uplo, alpha T, a, b device.Array[T], beta T, c device.Array[T]) error {
-	if err := checkOptions(side, uplo, Unit); err != nil {
+	if err := cmp.Or(args.Side(side), args.Uplo(uplo)); err != nil {
 		return refusal(routine, err)
 	}
 	return call(routine, s, func(j job) error {

@@ -4,6 +4,7 @@ import (
 	"math/cmplx"
 
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/scalars"
 )
 
@@ -29,7 +30,7 @@ func Her2k[T Scalar](s *device.Stream, uplo Uplo, alpha T, a, b device.Array[T],
 
 // callRankK takes the operands A, perhaps B, and C.
 func callRankK(routine string, s *device.Stream, mirror symmetry, uplo Uplo, alpha, beta complex128, operands ...operand) error {
-	if err := checkOptions(Left, uplo, Unit); err != nil {
+	if err := args.Uplo(uplo); err != nil {
 		return refusal(routine, err)
 	}
 	last := len(operands) - 1

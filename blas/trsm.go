@@ -1,7 +1,10 @@
 package blas
 
 import (
+	"cmp"
+
 	"github.com/clnum/clnum/device"
+	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
@@ -16,7 +19,7 @@ func Trsm[T Scalar](s *device.Stream, side Side, uplo Uplo, diag Diag, alpha T, 
 
 // callSided gives do a problem with A on the left, and alpha not 0.
 func callSided[T Scalar](routine string, s *device.Stream, do func(triangular) error, side Side, uplo Uplo, diag Diag, alpha T, a, b device.Array[T]) error {
-	if err := checkOptions(side, uplo, diag); err != nil {
+	if err := cmp.Or(args.Side(side), args.Uplo(uplo), args.Diag(diag)); err != nil {
 		return refusal(routine, err)
 	}
 	return call(routine, s, func(j job) error {

@@ -50,6 +50,29 @@ func ExampleGemm_batch() {
 	// Output: <nil> [3 4 1 2 7 8 5 6]
 }
 
+// Buffers as cuBLAS has them: flat, column-major, and with a leading dimension.
+func ExampleGemm_columnMajor() {
+	dev := must(device.Open())
+	defer dev.Close()
+	s := dev.Stream()
+
+	// cublasSgemm(h, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &one, A, lda, B, ldb, &zero, C, ldc)
+	const m, n, k, lda, ldb, ldc = 2, 2, 2, 3, 2, 3
+	bufA := must(device.Upload(s, []float32{1, 2, -1, 3, 4, -1}))
+	bufB := must(device.Upload(s, []float32{5, 6, 7, 8}))
+	bufC := must(device.New[float32](s, ldc*n))
+	a := bufA.Strided(0, []int{k, m}, []int{1, lda})
+	b := bufB.Strided(0, []int{k, n}, []int{1, ldb})
+	c := bufC.Strided(0, []int{m, n}, []int{1, ldc})
+	if err := blas.Gemm(s, 1, a.T(), b, 0, c); err != nil {
+		fmt.Println(err)
+	}
+
+	out := make([]float32, bufC.Len())
+	fmt.Println(bufC.Download(s, out), out)
+	// Output: <nil> [17 39 0 23 53 0]
+}
+
 // Conjugate gradients, with no wait inside the loop: every scalar stays on the device.
 func ExampleAxpbyRatio() {
 	dev := must(device.Open())

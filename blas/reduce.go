@@ -77,6 +77,12 @@ func (r *reduction) tile(su *suite) (shift, height, length int) {
 	if height = su.items >> shift; su.items == 1 {
 		height = engine.CeilDiv(r.rows, groups)
 	}
+	terms := su.Params["terms"]
+	if su.pack > 1 && r.x.batch == 1 && r.x.column != 1 {
+		// scan_across takes a run of neighbours, and adds all of a slice in one sum.
+		const across = 64
+		height, terms = min(roundUp(height, across*su.pack), r.rows), engine.CeilDiv(terms, su.pack)
+	}
 	slices, jump := max(groups/engine.CeilDiv(r.rows, height), 1), su.pack<<shift
-	return shift, height, min(roundUp(max(engine.CeilDiv(r.n, slices), 1), jump*each), jump*su.Params["terms"])
+	return shift, height, min(roundUp(max(engine.CeilDiv(r.n, slices), 1), jump*each), jump*terms)
 }

@@ -24,6 +24,9 @@ func TestReductions(t *testing.T) {
 func reductions[T blas.Scalar](t *testing.T, on target) {
 	trials(t, on, 24, func(c *trial[T]) {
 		s, m, n := c.s, c.size(2), c.size(150_000)*pick(c, 1, 2)
+		if c.large && c.coin() {
+			m, n = c.size(1100), c.size(600)
+		}
 		x, y := c.gaussian(m, n), c.gaussian(m, n)
 		dx, dy := c.place(x).Array, c.place(y).Array
 		sums := func(call func(result device.Array[T]) error, term func(x, y complex128) complex128, root bool) {

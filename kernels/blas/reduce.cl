@@ -172,9 +172,53 @@ INLINE bool is_last(volatile __global uint *count, uint groups) {
   return true;
 }
 
+#if PACK > 1
+#define ACROSS 64
+
+// Rows that are neighbours in memory take a scalar of a pack each, ACROSS packs at a time.
+INLINE void scan_across(REDUCE_ARGS, __global const stored *y, long4 y_layout) {
+  const long slice = get_group_id(0) % slices, first = slice * size.w, top = get_group_id(0) / slices * size.z;
+  const long bottom = min(top + size.z, size.x);
+  const int length = min(size.w, size.y - first);
+  for (long start = top; start < bottom; start += ACROSS * PACK) {
+    const int rows = min(bottom - start, (long)ACROSS * PACK);
+    tallies t[ACROSS];
+    for (int p = 0; p * PACK < rows; p++) t[p] = (tallies){(vec)no_tally(op).a, (vec)0, (vec)0};
+    for (int step = 0; step < length; step++) {
+      __global const stored *u = x + x_layout.x + start + (first + step) * x_layout.z;
+      __global const stored *v = y + y_layout.x + start * y_layout.w + (first + step) * y_layout.z;
+      for (int p = 0; p * PACK < rows; p++) {
+        const int2 kept = (int2)(0, rows - p * PACK);
+        TOUCH(u + p * PACK + 4 * x_layout.z);
+        take(op, &t[p], conj_vec(op <= SUM && flags & 1, get(u + p * PACK, 1, kept)),
+             op == DOT ? conj_vec(flags & 2, get(v + p * PACK * y_layout.w, y_layout.w, kept)) : (vec)0, step);
+      }
+    }
+    for (int r = 0; r < rows; r++) {
+      const unpacked a = {t[r / PACK].a}, b = {t[r / PACK].b}, c = {t[r / PACK].c};
+      const long row = start + r;
+      tally all = no_tally(op);
+      for (int i = r % PACK * PARTS; i < (r % PACK + 1) * PARTS; i++) {
+        tally one = {a.parts[i], b.parts[i], c.parts[i], first + (long)b.parts[i]};
+        if (op <= SUM && i % PARTS) one = (tally){0, a.parts[i], 0, 0};
+        all = merge(op, all, one);
+      }
+      if (parts) parts[row * slices + slice] = all;
+      else DELIVER(all, row);
+    }
+  }
+}
+#endif
+
 // On a GPU, the rows for a group are ITEMS >> shift. If that is one, `counts` may have a zero for each row.
 __kernel GROUP(ITEMS) void scan(REDUCE_ARGS, __global const stored *y, long4 y_layout, volatile __global uint *counts) {
   __local tally shared[ITEMS];
+#if PACK > 1
+  if (x_layout.w == 1 && x_layout.z != 1 && size.z >= PACK) {
+    scan_across(x, x_layout, result, result_layout, parts, size, slices, shift, op, flags, y, y_layout);
+    return;
+  }
+#endif
   const uint slice = get_group_id(0) % slices, item = get_local_id(0), lane = item & ((1 << shift) - 1);
   for (int pass = 0; pass < (ITEMS > 1 ? 1 : size.z); pass++) {
     const long row = (uint)get_group_id(0) / slices * size.z + pass + (item >> shift);

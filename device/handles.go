@@ -40,7 +40,8 @@ type AnyArray interface{ view() engine.View }
 
 // WithHandles calls use with the cl_command_queue of s and the cl_mem of each array, so that another binding can queue work
 // there. That work is ordered among clnum's calls as one that writes all the arrays. An array's elements lie in its buffer
-// as [Array.Offset] and [Array.Strides] say. use must not release the handles, nor keep those of the buffers.
+// as [Array.Offset] and [Array.Strides] say. use must not release the handles, nor keep those of the buffers. They are
+// valid until it returns, even if an array is closed meanwhile, and the device refuses to close.
 func (s *Stream) WithHandles(use func(queue uintptr, mems []uintptr) error, arrays ...AnyArray) error {
 	buffers := make([]*engine.Buffer, len(arrays))
 	for i, a := range arrays {

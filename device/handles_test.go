@@ -49,6 +49,23 @@ func TestHandlesGoOut(t *testing.T) {
 	require.Zero(t, context|id)
 }
 
+func TestHandlesOutliveACloseDuringTheirUse(t *testing.T) {
+	d := devtest.OpenCL(t)
+	s := d.Stream()
+	a := devtest.Upload(t, s, []int32{1})
+	size := d.Stats().LiveBytes
+	var next device.Array[int32]
+	require.NoError(t, s.WithHandles(func(queue uintptr, mems []uintptr) error {
+		require.ErrorContains(t, d.Close(), "the device stays open")
+		require.NoError(t, a.Close())
+		next = devtest.Upload(t, s, []int32{2})
+		return transfer(queue, mems[0], cl.Up, 0, []int32{3})
+	}, a, a))
+	require.Equal(t, []int32{2}, devtest.Download(t, s, next))
+	require.Equal(t, []int64{size, size}, []int64{d.Stats().LiveBytes, d.Stats().IdleBytes})
+	runtime.KeepAlive(next)
+}
+
 func TestHandlesComeIn(t *testing.T) {
 	which := device.Select(devtest.Selector(t))
 	devtest.Alone(t, func() {

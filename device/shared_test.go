@@ -72,7 +72,7 @@ func TestALentArrayRefusesOtherUses(t *testing.T) {
 			values[1] = 5
 			require.ErrorContains(t, a.Array().Set(s, []int32{1, 1}), lent)
 			require.ErrorContains(t, a.Read(s, setTo()), lent)
-			require.ErrorContains(t, d.Close(), lent)
+			require.ErrorContains(t, d.Close(), "the device stays open")
 			return mine
 		}), mine)
 		require.NoError(t, a.Read(s, func([]int32) error {

@@ -54,15 +54,35 @@ func (b *Buffer) Close() {
 	defer b.dev.mu.Unlock()
 	if b.block != nil && !b.dev.closed {
 		b.cleanup.Stop()
-		if b.shared != nil && b.shared.loans > 0 {
-			b.shared.orphaned = true
-		} else {
-			b.dev.pool.takeBack(b.block)
-		}
+		b.dev.pool.takeBack(b.block)
 	}
 	b.block, b.host = nil, nil
 	if b.twin != nil {
 		b.twin.block, b.twin.host = nil, nil
+	}
+}
+
+// alias returns b's memory as a buffer that closing b leaves usable, for the commands of a hold. It needs dev.mu.
+func (b *Buffer) alias() *Buffer {
+	return &Buffer{Type: b.Type, Len: b.Len, dev: b.dev, block: b.block}
+}
+
+// hold keeps the device open, and the blocks of some aliases from the pool, while a user's function has their memory or
+// their handles. It needs c.mu.
+func (c *core) hold(aliases ...*Buffer) {
+	c.holds++
+	for _, b := range aliases {
+		b.block.holds++
+	}
+}
+
+// letGo ends a hold. It needs c.mu.
+func (c *core) letGo(aliases ...*Buffer) {
+	c.holds--
+	for _, b := range aliases {
+		if b.block.holds--; b.block.orphaned {
+			c.pool.takeBack(b.block)
+		}
 	}
 }
 
@@ -190,10 +210,7 @@ func (d *Device) newMem(size int64, mappable bool) (cl.Mem, error) {
 		d.pool.trim(0)
 		mem, err = create(int(size))
 	}
-	if errors.Is(err, cl.OutOfResources) { // Only from this call does that mean memory.
-		return 0, fmt.Errorf("%w: %w", ErrOutOfMemory, err)
-	}
-	return mem, classify(err)
+	return mem, classifyAllocation(err)
 }
 
 // MemoryUse returns the bytes that open buffers hold, and that the pool keeps for reuse.

@@ -90,7 +90,7 @@ type core struct {
 	spareQueues []*queue
 	programs    map[*program]struct{}
 	events      map[cl.Event]struct{}
-	loans       int // See [Lend].
+	holds       int // See [core.hold].
 	staging     chan *slot
 }
 
@@ -221,10 +221,10 @@ func (c *core) close() error {
 		return nil
 	}
 	c.mu.Lock()
-	c.closed = c.loans == 0
+	c.closed = c.holds == 0
 	c.mu.Unlock()
 	if !c.closed {
-		return fmt.Errorf("the device stays open, since %w", errLent)
+		return errors.New("the device stays open until WithHandles, and Read or Write of a shared array, have returned")
 	}
 	// Nothing more can be queued. The wait is outside mu, or it would stall the process's cleanups.
 	err := c.drain()

@@ -27,7 +27,16 @@ var (
 
 // classify marks a driver's failure to allocate, which may come as late as a buffer's first use.
 func classify(err error) error {
-	if errors.Is(err, cl.AllocationFailure) || errors.Is(err, cl.OutOfHostMemory) {
+	return outOfMemory(err, cl.AllocationFailure, cl.OutOfHostMemory)
+}
+
+// classifyAllocation is classify for the making or mapping of a buffer, where two more codes mean memory.
+func classifyAllocation(err error) error {
+	return outOfMemory(classify(err), cl.OutOfResources, cl.MapFailure)
+}
+
+func outOfMemory(err error, a, b cl.Status) error {
+	if err != nil && !errors.Is(err, ErrOutOfMemory) && (errors.Is(err, a) || errors.Is(err, b)) {
 		return fmt.Errorf("%w: %w", ErrOutOfMemory, err)
 	}
 	return err

@@ -13,26 +13,34 @@ import (
 type Foreign struct{ Context, Device uintptr }
 
 // Foreign lets another OpenCL binding queue work on s. It gets the cl_command_queue and the cl_mem of each buffer.
-// That work counts as a write to all the buffers.
+// That work counts as a write to all the buffers. Until call returns, the handles stay valid whatever is closed.
 func (s *Stream) Foreign(buffers []*Buffer, call func(queue uintptr, mems []uintptr) error) (err error) {
 	if err := cmp.Or(s.Check(), s.Device().needOpenCL()); err != nil {
 		return err
 	}
-	args, mems := make([]Arg, len(buffers)), make([]uintptr, len(buffers))
+	d, n := s.dev, len(buffers)
+	args, aliases, mems := make([]Arg, n), make([]*Buffer, n), make([]uintptr, n)
 	for i, b := range buffers {
 		args[i] = Out(b)
 	}
 	// The first entry makes the queue wait for other streams, and the second makes them wait for the foreign work.
 	err = s.enqueue(args, func(cl.Queue) error {
 		for i, b := range buffers {
-			mems[i] = uintptr(b.block.mem)
+			aliases[i], mems[i] = b.alias(), uintptr(b.block.mem)
+			args[i].buffer = aliases[i]
 		}
+		d.hold(aliases...)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, s.note(args)) }()
+	defer func() {
+		err = errors.Join(err, s.note(args))
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.letGo(aliases...)
+	}()
 	return call(uintptr(s.queue.handle), mems)
 }
 
@@ -82,7 +90,7 @@ func (s *Stream) AdoptBuffer(t kernels.Type, handle uintptr, shape ...int) (View
 		if d.closed {
 			return nil, errDeviceClosed
 		}
-		if d.pool.holds(cl.Mem(handle)) {
+		if d.pool.has(cl.Mem(handle)) {
 			return nil, errors.New("the buffer belongs to an array already; make a view of that")
 		}
 		mem, err := d.context.AdoptMem(handle, bytes)

@@ -85,6 +85,27 @@ func TestIndependentWorkDoesNotWait(t *testing.T) {
 	require.Equal(t, []int{3, 4}, []int{valueOf(t, one, a), valueOf(t, two, b)})
 }
 
+// A driver may start nothing until its queue is flushed, which neither another queue's wait nor a poll does.
+func TestAMarkerIsFlushedBeforeItIsAwaited(t *testing.T) {
+	which := device.Select(devtest.Selector(t))
+	devtest.Alone(t, func() {
+		d := devtest.Open(t, which)
+		one, two := newStream(t, d), newStream(t, d)
+		a := cell(t, one, 1)
+		require.NoError(t, add(one, a, a, 1, 0))
+		var calls []string
+		defer cl.Inject(func(call string) cl.Status {
+			calls = append(calls, call)
+			return cl.Success
+		})()
+		require.NoError(t, two.WithHandles(func(uintptr, []uintptr) error { return nil }, a))
+		require.Equal(t, []string{"clEnqueueMarkerWithWaitList", "clFlush", "clEnqueueBarrierWithWaitList"}, calls[:3])
+		calls = nil
+		require.NoError(t, two.SyncContext(t.Context()))
+		require.Equal(t, []string{"clEnqueueMarkerWithWaitList", "clFlush", "clGetEventInfo"}, calls[:3])
+	})
+}
+
 func TestConcurrentCallsOnOneArrayAllCount(t *testing.T) {
 	devtest.EachOpenCL(t, func(t *testing.T, which device.Option) {
 		const goroutines, rounds = 6, 100

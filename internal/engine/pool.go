@@ -21,6 +21,9 @@ type block struct {
 	serial uint64
 	uses   uses
 
+	holds    int  // See [core.hold].
+	orphaned bool // Its buffer closed during a hold, whose end frees it.
+
 	foreign bool     // Another binding made mem, and may still use it.
 	pinned  *pinning // The host's side of a shared array on a discrete GPU.
 	sending pending  // The last upload from pinned. Only a loan uses it.
@@ -64,7 +67,7 @@ func (p *pool) reuse(size int64, q *queue) *block {
 		if b.size == size && q.settled(&b.uses) {
 			p.idle = slices.Delete(p.idle, i, i+1)
 			p.idleBytes -= size
-			return p.lend(b)
+			return p.occupy(b)
 		}
 	}
 	return nil
@@ -81,17 +84,17 @@ func (p *pool) makeRoom(size int64) bool {
 
 func (p *pool) add(mem cl.Mem, size int64) *block {
 	p.serial++
-	return p.lend(&block{mem: mem, size: size, serial: p.serial})
+	return p.occupy(&block{mem: mem, size: size, serial: p.serial})
 }
 
-func (p *pool) lend(b *block) *block {
+func (p *pool) occupy(b *block) *block {
 	p.busy[b] = struct{}{}
 	p.busyBytes += b.size
 	return b
 }
 
-// holds reports whether mem is that of a block.
-func (p *pool) holds(mem cl.Mem) bool {
+// has reports whether mem is that of a block.
+func (p *pool) has(mem cl.Mem) bool {
 	for b := range p.busy {
 		if b.mem == mem {
 			return true
@@ -101,6 +104,9 @@ func (p *pool) holds(mem cl.Mem) bool {
 }
 
 func (p *pool) takeBack(b *block) {
+	if b.orphaned = b.holds > 0; b.orphaned {
+		return
+	}
 	delete(p.busy, b)
 	p.busyBytes -= b.size
 	b.unpin()

@@ -18,7 +18,6 @@ type sharing struct {
 	// Guarded by dev.mu.
 	loans    int
 	writing  bool
-	orphaned bool  // The buffer was closed during a loan, whose end frees the block.
 	mirrored point // The last write to the block, as of when the pinned copy was made equal to it.
 }
 
@@ -109,10 +108,10 @@ func (s *Stream) borrow(b *Buffer, write bool) (*loan, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.loans++
 	state.loans++
 	state.writing = write
-	alias := &Buffer{Type: b.Type, Len: b.Len, dev: d, block: b.block}
+	alias := b.alias()
+	d.hold(alias)
 	return &loan{stream: s, state: state, alias: alias, write: write, data: b.host}, nil
 }
 
@@ -120,10 +119,8 @@ func (l *loan) end() {
 	d := l.stream.dev
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.loans--
-	if l.state.loans--; l.state.loans == 0 && l.state.orphaned {
-		d.pool.takeBack(l.alias.block)
-	}
+	l.state.loans--
+	d.letGo(l.alias)
 }
 
 func (l *loan) use() []Arg {

@@ -30,7 +30,7 @@ type pinning struct {
 func (d *Device) pin(bytes int) (pinning, error) {
 	mem, err := d.context.NewPinnedMem(bytes)
 	if err != nil {
-		return pinning{}, err
+		return pinning{}, classifyAllocation(err)
 	}
 	data, mapped, err := d.utility.queue.handle.Map(mem, bytes, true)
 	if err == nil {
@@ -39,7 +39,7 @@ func (d *Device) pin(bytes int) (pinning, error) {
 	}
 	if err != nil {
 		mem.Release()
-		return pinning{}, err
+		return pinning{}, classifyAllocation(err)
 	}
 	return pinning{mem, data}, nil
 }

@@ -111,3 +111,13 @@ func TestFailedUploadFreesItsArray(t *testing.T) {
 		require.True(t, slices.Equal(values, devtest.Download(t, s, devtest.Upload(t, s, values))))
 	})
 }
+
+func TestNoRoomForPinnedMemoryIsOutOfMemory(t *testing.T) {
+	s := devtest.OpenCL(t, devtest.Pose(devtest.SmallGPU)).Stream()
+	a, err := device.New[int32](s, 1)
+	require.NoError(t, err)
+	for call, status := range map[string]cl.Status{"clCreateBuffer": cl.OutOfResources, "clEnqueueMapBuffer": cl.MapFailure} {
+		failCalls(t, call, status, 1)
+		require.EqualError(t, a.Set(s, []int32{1}), "device.Set: out of device memory: "+call+": "+status.Error())
+	}
+}

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"github.com/clnum/clnum/internal/cl"
-	"github.com/clnum/clnum/kernels"
-)
+import "github.com/clnum/clnum/kernels"
 
 // Scratch is [Stream.Alloc] for memory that one call uses and then releases.
 // Once warm it allocates nothing, as no cleanup watches it and the Buffer itself is reused.
@@ -40,17 +37,6 @@ func (s *Stream) ZeroScratch(t kernels.Type, n int) (*Buffer, error) {
 		return nil, err
 	}
 	return b, nil
-}
-
-// zero clears a new buffer.
-func (s *Stream) zero(b *Buffer) error {
-	if s.dev.IsHost() || b.Len == 0 {
-		return nil
-	}
-	return s.enqueue([]Arg{Out(b)}, func(q cl.Queue) error {
-		bytes := b.Len * b.Type.Size()
-		return q.Zero(b.block.mem, bytes, s.timed("fill", bytes))
-	})
 }
 
 // Release closes scratch memory, once. Nothing may use b afterwards, not even to close it.

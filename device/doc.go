@@ -3,7 +3,7 @@
 // [Open] returns a [Device]. Work is queued on a [Stream], and runs in the
 // order in which it was issued: a call that uses an array waits for earlier
 // calls on other streams that use it, with no event needed. [Array.Download]
-// and [Stream.Sync] wait, and report errors that arose on the device.
+// and [Stream.Sync] wait, and return the errors that the driver then reports.
 //
 // An [Array] is a small value that views a buffer. Slicing, transposing,
 // reversing and broadcasting make new views and move nothing, and every routine

@@ -158,7 +158,7 @@ func (q Queue) launchFirst(k *Kernel, done *Event) error {
 	Event(e).Share(done)
 	k.first.Go(func() {
 		defer releaseSignals()
-		// The queue's own waits report a failure of the kernel.
+		// A failure of the kernel is left to the queue's own waits.
 		invoke(flush.address, []uintptr{uintptr(q)})
 		awaitAndDrop(uintptr(unsafe.Pointer(&e)), e)
 	})

@@ -45,7 +45,7 @@ func TestBytesPast2To31(t *testing.T) {
 	r, a := huge[uint8](t, 1)
 	s, flat, b, total := r.s, a.Reshape(hugeLen), r.zeros[uint8](hugeRows, hugeColumns), r.zeros[int64](1)
 
-	require.NoError(t, array.Assign(s, flat, array.Index(0, hugeLen).Div(array.Const[int64](1<<30)).As[uint8]()))
+	require.NoError(t, array.Assign(s, flat, array.Index(0, hugeLen).Div(array.Const[int64](1 << 30)).As[uint8]()))
 	require.NoError(t, array.Sum(s, total, array.Of(flat).As[int64]()))
 	require.EqualValues(t, 1<<30+2*(hugeLen-1<<31), last(t, s, total))
 	require.NoError(t, array.ArgMax(s, total, array.Of(flat)))

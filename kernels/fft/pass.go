@@ -89,7 +89,9 @@ func (p *Pass) batchDims() int {
 
 // endToEnd reports whether p has no steps, and its signals follow each other with no gaps at both ends.
 func (p *Pass) endToEnd() bool {
-	dense := func(e *End) bool { return e.Step == NoStep && !e.Bounded() && e.Stride == 1 && e.Batch[0] == p.Length() }
+	dense := func(e *End) bool {
+		return e.Step == NoStep && !e.Bounded() && e.Stride == 1 && e.Batch[0] == p.Length()
+	}
 	return dense(&p.In) && dense(&p.Out) && !p.Filtered() && p.batchDims() == 1
 }
 

@@ -201,6 +201,8 @@ func (d *Device) describe() error {
 		return errors.New("it has no 64-bit integers")
 	case !ieee:
 		return errors.New("its floats lack Inf and NaN, or do not round to nearest")
+	case strings.HasPrefix(d.Name, "llvmpipe"):
+		return errors.New("llvmpipe silently ends a kernel's loops after 65535 turns; PoCL runs OpenCL on a CPU")
 	}
 	return nil
 }

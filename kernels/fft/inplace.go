@@ -112,7 +112,8 @@ func (v lanes) cells() int {
 func (v lanes) cores() int { return max(1, v.target.ComputeUnits) }
 
 func (v lanes) Takes(whole *Pass) bool {
-	return whole.Length()<<bit(whole.Kind != Complex || whole.Filtered()) <= v.cells()
+	inPlace := whole.Kind == Complex || whole.Kind == Fourier && whole.Halved() && !whole.Windowed
+	return whole.Length()<<bit(!inPlace || whole.Filtered()) <= v.cells()
 }
 
 // Split takes no more passes than it must. The last is short, and fills whole vectors in the pass before if it can.

@@ -6,7 +6,8 @@
 // runtime states its size, while that of a worker's stack is unknown. Every function that is given local memory must
 // be inlined: otherwise PoCL lets it work on a different copy of the array than the kernel does.
 //
-// Real steps and filters copy from one tile to another, so their signals are at most half as long.
+// Filters and real steps copy from one tile to another, so their signals are at most half as long. Only the steps of a real
+// Fourier transform of even length, with no window, work in place.
 //
 // CELLS  the longest signal
 // LEAF   the most elements of a bundle that stay in the first-level cache
@@ -181,15 +182,15 @@ INLINE int store_rows(bool twiddled, __local const Complex *tile, __local const 
   return done;
 }
 
-// After a real step the tile is in order. Otherwise element e is at order[e].
-INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powers, __global const int *order,
+// Unless the tile is in order, complex element e is at order[e], and so are reals 2e and 2e+1.
+INLINE void store_bundle(__local Complex *tile, int parts, bool in_order, __local Complex *powers, __global const int *order,
                          const Pass *pass, const Bundle *b, __global real *dst) {
   const Pass own = *pass;
   const End out = own.out;
   const int count = count_at(pass, &out), each = LANES / parts;
   const Range whole = range_of(pass, &out, count, b->least_index, b->greatest_index);
   const Range some = range_of(pass, &out, count, b->greatest_index, b->least_index);
-  const bool twiddled = parts == 2 && out.step == STEP_TWIDDLE, in_order = is_real_step(&out);
+  const bool twiddled = parts == 2 && out.step == STEP_TWIDDLE;
   if (twiddled) {
     fill_powers(powers, min(FINE, count), 1, pass, b, out.table);
     fill_powers(powers + FINE, (count + FINE - 1) / FINE, FINE, pass, b, out.table);
@@ -198,7 +199,8 @@ INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powe
       tile[order[e]] = weigh_out(tile[order[e]], look_up(&pass->out, &b->index, e * pass->span, e < whole.to));
   }
 #define RESULT(e) \
-  outgoing(&own, parts == 1 ? from_real(((__local Lanes *)tile)[e]) : in_order ? tile[e] : bin(twiddled, tile, powers, order, e))
+  outgoing(&own, parts == 1 ? from_real(((__local Lanes *)tile)[in_order ? e : 2 * order[(e) >> 1] + ((e) & 1)]) \
+                 : in_order ? tile[e] : bin(twiddled, tile, powers, order, e))
 
   int done = whole.from;
   if (b->out.step == 1) {
@@ -207,10 +209,12 @@ INLINE void store_bundle(__local Complex *tile, int parts, __local Complex *powe
   } else if (out.stride == 1) {
     const bool brief = is_short(&out, &b->out, count, each);
     // The usual cases have loops with no tests in them.
-    if (parts == 2 && !in_order && b->out.step != UNEVEN) {
-      __global real *to = dst + 2 * b->out.at[0];
-      if (twiddled) done = store_rows(true, tile, powers, order, &own, to, 2 * b->out.step, done, whole.to);
-      else done = store_rows(false, tile, powers, order, &own, to, 2 * b->out.step, done, whole.to);
+    if (!in_order && b->out.step != UNEVEN && done * parts % 2 == 0) {
+      __global real *to = dst + parts * b->out.at[0];
+      Pass pairs = own;
+      if (parts == 1) pairs.out.sign = 1;
+      if (twiddled) done = store_rows(true, tile, powers, order, &pairs, to, 2 * b->out.step, done, whole.to);
+      else done = store_rows(false, tile, powers, order, &pairs, to, parts * b->out.step, done * parts / 2, whole.to * parts / 2) * 2 / parts;
     }
     for (; done < whole.to && (brief || whole.from + each <= whole.to); done = min(done + each, count)) {
       if (!brief) done = min(done, whole.to - each);
@@ -251,8 +255,7 @@ __kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long joinabl
   const Pass pass = join(given, joined), own = join(given, joined);
   const int length = own.length;
   const bool filtered = own.filter.step == STEP_WEIGH;
-  const bool packed = own.in.step == STEP_SAMPLES && own.kind == KIND_FOURIER && own.halved && !own.windowed;
-  const bool staged = is_real_step(&own.in) && !packed;
+  const bool paired = own.kind == KIND_FOURIER && own.halved, staged = is_real_step(&own.in) && (!paired || own.windowed);
   for (long signal = start / joined, end = stop / joined; signal < end; signal += LANES) {
     Bundle bundle;
     find_bundle(&bundle, &pass, signal);
@@ -260,8 +263,14 @@ __kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long joinabl
 
     if (parts_of(&own, &own.in) == 1) load_bundle(staged ? spare : tile, 1, &pass, &bundle, (__global const real *)src);
     else load_bundle(staged ? spare : tile, 2, &pass, &bundle, (__global const real *)src);
-    if (staged) {
-      const Line in = {(__local Lanes *)spare};
+    const Line in = {(__local Lanes *)(staged ? spare : tile)};
+    if (own.in.step == STEP_BINS && own.halved) {
+      for (int k = 0; 2 * k <= length; k++) {
+        const Twins twins = untangle(&own, k, get_bin(&own, &in, length - k), get_bin(&own, &in, k));
+        tile[length - k] = twins.mirror;
+        tile[k] = twins.own;
+      }
+    } else if (staged) {
       for (int j = 0; j < length; j++) tile[j] = load_real_step(&own, &in, j);
     }
 
@@ -286,13 +295,20 @@ __kernel GROUP(1) void fft(INPLACE_ARGUMENTS, const long run, const long joinabl
       transform(tile, length, given.length, radices, twiddles, &turns);
     }
 
-    if (is_real_step(&own.out)) {
+    const bool in_order = is_real_step(&own.out) && !paired;
+    if (paired && own.out.step == STEP_BINS) {
+      for (int k = 0; 2 * k <= length; k++) {
+        const Twins twice = untangle(&own, k, tile[order[k]], tile[order[mirror_of(&own, k)]]);
+        tile[order[k]] = scaled(twice.own, LITERAL(0.5));
+        tile[order[length - k]] = scaled(twice.mirror, LITERAL(0.5));
+      }
+    } else if (in_order) {
       const Line out = {(__local Lanes *)spare};
       for (int k = 0; k < stored_count(&own); k++)
         store_real_step(&own, &out, k, tile[order[k]], tile[order[mirror_of(&own, k)]]);
       tile = spare;
     }
-    if (parts_of(&own, &own.out) == 1) store_bundle(tile, 1, powers, order, &pass, &bundle, (__global real *)dst);
-    else store_bundle(tile, 2, powers, order, &pass, &bundle, (__global real *)dst);
+    if (parts_of(&own, &own.out) == 1) store_bundle(tile, 1, in_order, powers, order, &pass, &bundle, (__global real *)dst);
+    else store_bundle(tile, 2, in_order, powers, order, &pass, &bundle, (__global real *)dst);
   }
 }

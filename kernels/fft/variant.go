@@ -132,9 +132,9 @@ func (k *Kernel) Twiddles() []complex128 {
 	return append(table, 1) // A length of 1 has no twiddles, and a buffer cannot be empty.
 }
 
-// Order returns where the in-place stages leave each bin.
+// Order returns where the in-place stages leave each bin, and a further place for the last bin of a real transform.
 func (k *Kernel) Order() []int32 {
-	order := make([]int32, k.Span)
+	order := make([]int32, k.Span+1)
 	for bin := range order {
 		digits, block := bin%k.Length, k.Length
 		order[bin] = int32(bin - digits)

@@ -85,6 +85,7 @@ type Cost struct {
 	HostTasks int     // The most cores that gonum would use.
 
 	Triangle bool    // An operand is stored as one, and gonum has other code for that.
+	Plain    bool    // gonum has only plain loops for this triangle, and none of its vector code.
 	Padding  float64 // Further arithmetic, which the device may do on the other triangle.
 	Chain    int     // The unknowns of a solve, which the device must find one tile after another.
 
@@ -110,6 +111,10 @@ func (r *Route) Offloads(c Cost) bool {
 	hostFlops := rate.hostFlops
 	if c.Triangle {
 		hostFlops = rate.triangleFlops
+	}
+	if c.Plain {
+		const leastSlowdown = 2.5 // Measured on amd64: from this in float64 to 7 in complex64.
+		hostFlops /= leastSlowdown
 	}
 	onHost := c.Flops / (hostFlops * float64(min(r.cores, c.HostTasks)))
 

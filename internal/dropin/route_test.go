@@ -83,6 +83,13 @@ func TestShippedRoutesOfStructuredProducts(t *testing.T) {
 	}
 }
 
+func TestRoutesKnowGonumsSlowSide(t *testing.T) {
+	r := newAdapter(posed(t, twoCores), Auto).d
+	a, wide, tall := shaped[float64](64, 64), shaped[float64](64, 600), shaped[float64](600, 64)
+	require.False(t, r.symm.takes(2, symmetricProduct[float64]{r: r, side: side[float64](blas.Left), a: a, b: wide, c: wide}.cost()))
+	require.True(t, r.symm.takes(2, symmetricProduct[float64]{r: r, side: side[float64](blas.Right), a: a, b: tall, c: tall}.cost()))
+}
+
 func TestEveryTypeIsRoutedOnEveryKindOfDevice(t *testing.T) {
 	for _, target := range []kernels.Target{hopper, otherGPU, twoCores} {
 		d := posed(t, target)

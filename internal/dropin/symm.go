@@ -48,7 +48,7 @@ func (p symmetricProduct[T]) offloaded() bool {
 
 func (p symmetricProduct[T]) cost() Cost {
 	cost := p.product.cost()
-	cost.HostTasks, cost.Triangle = 1, true
+	cost.HostTasks, cost.Triangle, cost.Plain = 1, true, blas.Side(p.side) == blas.Right
 	return cost
 }
 

@@ -75,6 +75,7 @@ func (u update[T, S]) cost() Cost {
 	flops := u.r.flops(n, n, k) / 2
 	return Cost{
 		Shape: kernels.Shape{M: n, N: n, K: k, Batch: 1}, Flops: flops, Triangle: true, Padding: flops,
+		Plain: u.products() == 2 && !u.r.isComplex,
 		Bytes: float64(u.products()*u.a.Bytes() + traffic(u.c, u.beta != 0)), HostTasks: 1,
 	}
 }

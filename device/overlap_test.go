@@ -88,6 +88,8 @@ func TestWaitsEndWithTheirContext(t *testing.T) {
 		d := devtest.Open(t, which)
 		needOverlap(t, d)
 		devtest.Alone(t, func() {
+			other, err := d.NewStream() // A driver may wait for running kernels to make one.
+			require.NoError(t, err)
 			g := newGate(t, d)
 			event, err := g.held.Record()
 			require.NoError(t, err)
@@ -100,8 +102,6 @@ func TestWaitsEndWithTheirContext(t *testing.T) {
 				require.ErrorIs(t, g.held.SyncContext(ctx), cause)
 			}
 			require.Equal(t, handles, cl.Live())
-			other, err := g.free.Device().NewStream()
-			require.NoError(t, err)
 			require.ErrorIs(t, g.opened.DownloadContext(ctx, other, out), cause)
 			require.Equal(t, []int32{-1}, out)
 			require.NoError(t, g.free.SyncContext(t.Context()))

@@ -1,6 +1,7 @@
 package device_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -30,6 +31,14 @@ func compile(t *testing.T, d *device.Device, source string, options ...string) *
 	p, err := d.Compile(source, options...)
 	require.NoError(t, err)
 	return p
+}
+
+// requireWrongSize accepts the driver's own refusal of a value, since not every driver gives the sizes of a source's types.
+func requireWrongSize(t *testing.T, err error, cause string) {
+	t.Helper()
+	if !errors.Is(err, cl.InvalidArgSize) {
+		require.ErrorContains(t, err, cause)
+	}
 }
 
 func TestUsersKernels(t *testing.T) {
@@ -74,7 +83,7 @@ func TestLaunchesThatAreRefused(t *testing.T) {
 		mixed := func(last device.Arg) error {
 			return p.Launch(s, "mixed", four, x, device.Value[complex64](0), device.Value[int32](0, 0, 0), device.Value[uint32](0), x, last)
 		}
-		require.ErrorContains(t, mixed(device.Value(1.0)), "s: it has 8 bytes, and the kernel takes real, which has 4")
+		requireWrongSize(t, mixed(device.Value(1.0)), "s: it has 8 bytes, and the kernel takes real, which has 4")
 		for cause, err := range map[string]error{
 			`no kernel "saxpy", only axpy, flip, mixed, place`:   p.Launch(s, "saxpy", four),
 			"it takes 3 arguments (y, x, a), not 2":              p.Launch(s, "axpy", four, x, x),
@@ -110,7 +119,7 @@ func TestAStructIsPassedAsItsBytes(t *testing.T) {
 	d := devtest.OpenCL(t)
 	s, p := d.Stream(), compile(t, d, "struct pair { char a; int b; };\n__kernel void k(__global int *out, struct pair p) { *out = p.a + p.b; } // No line end.")
 	out := devtest.Upload(t, s, []int32{0})
-	require.ErrorContains(t, p.Launch(s, "k", device.Items(1), out, device.Value[int32](1)), "it has 4 bytes, and the kernel takes struct pair, which has 8")
+	requireWrongSize(t, p.Launch(s, "k", device.Items(1), out, device.Value[int32](1)), "it has 4 bytes, and the kernel takes struct pair, which has 8")
 	require.NoError(t, p.Launch(s, "k", device.Items(1), out, device.Value[int32](1, 2)))
 	require.Equal(t, []int32{3}, devtest.Download(t, s, out))
 }

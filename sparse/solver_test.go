@@ -55,7 +55,7 @@ func (m matrix[T]) solve(t *testing.T, d *device.Device, solve method[T], b []T,
 	result, err := solve(s, a, right.Array, unknown.Array, settings)
 	after := d.Stats()
 	require.LessOrEqual(t, after.LiveBytes, before.LiveBytes)
-	require.Equal(t, before.BytesUp, after.BytesUp)
+	require.LessOrEqual(t, after.BytesUp-before.BytesUp, int64(128), "only a kernel's known-answer check uploads")
 	require.LessOrEqual(t, after.BytesDown-before.BytesDown, int64(80*(result.Iterations+8)), "vectors stay on the device")
 	require.True(t, d.Info().Kind == device.Host || after.Launches-before.Launches > int64(result.Iterations))
 	x := unknown.Result(t, s)

@@ -93,11 +93,16 @@ func (p Program) Binary(d Device) ([]byte, error) {
 
 // KernelNames returns the names of p's kernels.
 func (p Program) KernelNames() ([]string, error) {
-	const kernelNames = 0x1168
-	names, err := text(getProgramInfo.query(uintptr(p), kernelNames))
-	if errors.Is(err, invalidExecutable) { // Intel's runtime makes none of a source with no kernel.
+	const kernelCount, kernelNames = 0x1167, 0x1168
+	// Of a source with no kernel, Intel's runtime makes no executable, and NVIDIA's driver crashes when asked for the names.
+	count, err := scalar[uintptr](getProgramInfo.query(uintptr(p), kernelCount))
+	if errors.Is(err, invalidExecutable) {
 		return nil, nil
 	}
+	if err != nil || count == 0 {
+		return nil, err
+	}
+	names, err := text(getProgramInfo.query(uintptr(p), kernelNames))
 	return strings.FieldsFunc(names, func(r rune) bool { return r == ';' }), err
 }
 

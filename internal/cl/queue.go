@@ -156,7 +156,7 @@ type Event uintptr
 func (e Event) Wait() error {
 	defer repairSignals()
 	err := waitForEvents.call(1, uintptr(unsafe.Pointer(&e)))
-	if errors.Is(err, commandFailed) { // Only the event knows the cause.
+	if err == nil || errors.Is(err, commandFailed) { // Only the event knows the cause, and NVIDIA's wait may report no failure.
 		_, cause := e.Ended()
 		return cmp.Or(cause, err)
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -111,6 +112,9 @@ func (k *Kernel) setArgs(args []Arg) error {
 			err = k.handle.SetLocal(i, -arg.size)
 		} else {
 			err = k.handle.SetArg(i, arg.bytes[:arg.size])
+		}
+		if errors.Is(err, cl.InvalidArgSize) {
+			err = fmt.Errorf("the kernel takes a value of another size: %w", err)
 		}
 		if err != nil {
 			return fmt.Errorf("argument %d: %w", i, err)

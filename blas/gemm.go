@@ -19,7 +19,8 @@ import (
 // roundoff, or three times that for a complex type.
 func Gemm[T Scalar](s *device.Stream, alpha T, a, b device.Array[T], beta T, c device.Array[T]) error {
 	return call("Gemm", s, func(j job) error {
-		p := j.product(scalars.Wide(alpha), j.of[0], j.of[1], scalars.Wide(beta), j.of[2])
+		// Normalising may make one tall product of a batch of rows, which then reads B once.
+		p := j.product(scalars.Wide(alpha), j.of[0], j.of[1], scalars.Wide(beta), j.of[2]).normalised()
 		if min(p.M, p.N) == 1 && count(p.Batch, p.M, p.N, p.K) >= leastByVector && j.s.Device().Kind != kernels.GPU {
 			return p.byVector(j.s)
 		}

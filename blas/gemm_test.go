@@ -299,6 +299,21 @@ func TestLargeGemmWithOneRowOrColumn(t *testing.T) {
 	})
 }
 
+func TestABatchOfRowsTimesOneMatrixIsOneProduct(t *testing.T) {
+	const rows, k = 1100, 1000
+	d := devtest.OpenCL(t)
+	s := d.Stream()
+	for _, n := range []int{1, 40} {
+		g := gaussian[float32](1, rows, n, k)
+		a, b, c := devtest.Upload(t, s, g.A, rows, 1, k), devtest.Upload(t, s, g.B, k, n), devtest.Upload(t, s, make([]float32, rows*n), rows, 1, n)
+		require.NoError(t, blas.Gemm(s, 1, a.Reshape(rows, k), b, 0, c.Reshape(rows, n)))
+		want := devtest.Download(t, s, c)
+		require.NoError(t, blas.Gemm(s, 1, a, b.Broadcast(rows, k, n), 0, c))
+		require.True(t, slices.Equal(want, devtest.Download(t, s, c)), "another kernel served")
+		require.LessOrEqual(t, g.Error(want).OfBound, 1.0)
+	}
+}
+
 func TestGemmGivesTheSameBitsEveryTime(t *testing.T) {
 	variants[float32](t, func(t *testing.T, on target) {
 		for _, g := range []reference.Gemm[float32]{gaussian[float32](1, 20, 20, 30000), gaussian[float32](1, 300, 500, 300)} {

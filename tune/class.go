@@ -63,6 +63,50 @@ func (c *class) narrow(to kernels.Choice) {
 	c.cases = slices.DeleteFunc(slices.Clone(c.cases), func(k timed) bool { return !to.Covers(k.shape) })
 }
 
+// avoid cuts the class off from a row that serves some of its shapes and none of its cases. Of the row's bounds, it takes
+// the one that keeps the most cases.
+func (c *class) avoid(row kernels.Choice) {
+	shared := *c
+	shared.narrow(row)
+	if len(shared.cases) > 0 || shared.empty() {
+		return
+	}
+	var best class
+	for i := range limits(&row.Min) {
+		var below, above kernels.Choice
+		*limits(&below.Max)[i], *limits(&above.Min)[i] = *limits(&row.Min)[i]-1, *limits(&row.Max)[i]+1
+		for _, side := range [...]kernels.Choice{below, above} {
+			cut := *c
+			cut.narrow(side)
+			both := cut
+			both.narrow(row)
+			if both.empty() && side.Covers(c.cases[0].shape) && len(cut.cases) > len(best.cases) {
+				best = cut
+			}
+		}
+	}
+	if best.cases != nil {
+		*c = best
+	}
+}
+
+// empty reports whether the bounds of the class contradict each other.
+func (c *class) empty() bool {
+	least := c.min
+	least.Outputs = max(least.Outputs, least.M*least.N)
+	for i, most := range limits(&c.max) {
+		if *most != 0 && *limits(&least)[i] > *most {
+			return true
+		}
+	}
+	return false
+}
+
+// limits returns the fields of b. The depth is first, since a cut there leaves out the rarest products.
+func limits(b *kernels.Bounds) []*float64 {
+	return []*float64{&b.K, &b.N, &b.M, &b.Batch, &b.Outputs, &b.Work}
+}
+
 func combine(a, b kernels.Bounds, f func(a, b float64) float64) kernels.Bounds {
 	return kernels.Bounds{
 		M: f(a.M, b.M), N: f(a.N, b.N), K: f(a.K, b.K), Batch: f(a.Batch, b.Batch), Outputs: f(a.Outputs, b.Outputs), Work: f(a.Work, b.Work),

@@ -95,30 +95,37 @@ func (t *tuner) next(ctx context.Context, s *search) (candidate kernels.Choice, 
 }
 
 // begin finds the row that serves the class's first case. A shipped row's bounds mark where another is better, or
-// needs fewer programs, so the class keeps within them.
+// needs fewer programs, so the class keeps within them. Its row will come before all shipped ones, so it also keeps clear
+// of another variant that no case would time.
 func (t *tuner) begin(s *search) error {
-	shipped, err := t.serving(s, nil)
+	shipped, earlier, err := t.serving(s, nil)
 	if err != nil {
 		return err
 	}
 	s.narrow(shipped)
-	incumbent, err := t.serving(s, t.tables[s.family.Name])
+	for _, row := range earlier {
+		if s.takes(row) && row.Variant != shipped.Variant {
+			s.avoid(row)
+		}
+	}
+	incumbent, _, err := t.serving(s, t.tables[s.family.Name])
 	s.first = s.row(t.target, incumbent)
 	s.best, s.seen[s.first.String()] = s.first, true
 	return err
 }
 
-func (t *tuner) serving(s *search, own []kernels.Choice) (kernels.Choice, error) {
+// serving returns the row that serves the class's first case, and the rows before it.
+func (t *tuner) serving(s *search, own []kernels.Choice) (kernels.Choice, []kernels.Choice, error) {
 	rows, err := s.family.Choices(t.target, s.typ, own, "")
 	if err != nil {
-		return kernels.Choice{}, err
+		return kernels.Choice{}, nil, err
 	}
-	for _, row := range rows {
+	for i, row := range rows {
 		if s.takes(row) && row.Covers(s.cases[0].shape) {
-			return row, nil
+			return row, rows[:i], nil
 		}
 	}
-	return kernels.Choice{}, kernels.ErrNoVariant
+	return kernels.Choice{}, nil, kernels.ErrNoVariant
 }
 
 // with returns the tables with row before all others.

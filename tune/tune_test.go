@@ -262,6 +262,32 @@ func TestClassKeepsWithinTheShippedRow(t *testing.T) {
 	assert.Len(t, c.cases, 1)
 }
 
+func TestTunedRowsHideNoVariantThatWasNotTimed(t *testing.T) {
+	f := newFake(t, card, nil)
+	run := &tuner{Options: f.options("gemm"), bench: f}
+	run.Types = nil
+	require.NoError(t, run.prepare())
+	own := map[kernels.Type][]kernels.Choice{}
+	for _, s := range run.searches {
+		require.NoError(t, run.begin(s))
+		require.True(t, s.first.Covers(s.cases[0].shape), s.Class)
+		own[s.typ] = append(own[s.typ], s.first)
+	}
+	for _, c := range []struct {
+		typ     kernels.Type
+		shape   kernels.Shape
+		variant string
+	}{
+		{kernels.Float64, kernels.Shape{M: 8192, N: 8192, K: 8192, Batch: 1}, kernels.GemmResidue},
+		{kernels.Complex128, kernels.Shape{M: 6144, N: 6144, K: 6144, Batch: 1}, kernels.GemmResidue},
+		{kernels.Complex64, kernels.Shape{M: 100_000, N: 90, K: 4096, Batch: 1}, kernels.GemmSplit},
+	} {
+		rows, err := kernels.Gemm.Choices(card, c.typ, own[c.typ], "")
+		require.NoError(t, err)
+		assert.Equal(t, c.variant, rows[slices.IndexFunc(rows, func(row kernels.Choice) bool { return row.Covers(c.shape) })].Variant, c)
+	}
+}
+
 func TestRewritingLosesNothing(t *testing.T) {
 	const golden = "../kernels/tunefile/testdata/version1.json"
 	file, err := tunefile.Read(golden)

@@ -35,6 +35,9 @@ func FactorProgram(target Target, variant string, t Type, p Params) (Program, ma
 		items["cholesky"] = p["ITEMS"]
 		files = append(files, "blas/words.cl", "lapack/vote.cl", "lapack/panel_portable.cl", "lapack/cholesky.cl", "lapack/exchange_portable.cl")
 	}
+	if variant == Chained {
+		items["lu_by_rows"], files = p["ITEMS"], append(files, "lapack/panel_rows.cl")
+	}
 	if variant == Chained && target.Arch == Hopper {
 		macros["PTX"] = 1
 	}

@@ -105,7 +105,7 @@ func (r *rig[T]) requireSolved(a, b []mat.Matrix, x placed[T], failures []lapack
 	}
 }
 
-func TestBatchesOfLU(t *testing.T) { unchained(t, testBatchesOfLU, testBatchesOfLU) }
+func TestBatchesOfLU(t *testing.T) { bothTypes(t, testBatchesOfLU, testBatchesOfLU) }
 
 func testBatchesOfLU[T lapack.Float](r *rig[T]) {
 	r.eachBatch(func(b batch, n int, failures []lapack.Failure) {

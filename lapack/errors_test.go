@@ -145,7 +145,7 @@ func (r *rig[T]) apply(call func(system[T]) error, a mat.Matrix) ([]T, error) {
 	return slices.Concat(x.Result(r, r.s), b.Result(r, r.s), tau.Result(r, r.s)), err
 }
 
-func TestNaNAndInfEndAndStayInBounds(t *testing.T) { unchained(t, testNaNAndInf, testNaNAndInf) }
+func TestNaNAndInfEndAndStayInBounds(t *testing.T) { bothTypes(t, testNaNAndInf, testNaNAndInf) }
 
 func testNaNAndInf[T lapack.Float](r *rig[T]) {
 	for _, n := range []int{5, r.middling()} {

@@ -37,7 +37,7 @@ func bothTypes(t *testing.T, single func(*rig[float32]), double func(*rig[float6
 	onVariants(t, double)
 }
 
-// unchained is [bothTypes] for a test with no tall panel, in which a CPU's chained variant would only repeat the portable one.
+// unchained is [bothTypes] for a test with no tall panel and no LU of its own, in which a CPU's chained variant would only repeat the portable one.
 func unchained(t *testing.T, single func(*rig[float32]), double func(*rig[float64])) {
 	t.Helper()
 	bothTypes(t, unlessTwin(single), unlessTwin(double))
@@ -70,7 +70,7 @@ func onVariants[T lapack.Float](t *testing.T, test func(*rig[T])) {
 
 var hopper = flag.Bool("hopper", false, "on a CPU, test each GPU variant with its first row, which for the chained one is Hopper's and slow to build")
 
-// isTwin reports whether a variant is the chained one with the portable one's kernels.
+// isTwin reports whether a variant is the chained one with the portable one's parameters.
 func isTwin(d *device.Device, variant string) bool {
 	return variant == kernels.Chained && d.Info().Kind == device.CPU && !*hopper
 }
@@ -83,7 +83,7 @@ type emulation struct {
 var emulations = map[emulation]*device.Device{}
 
 // emulating opens a CPU device again, to run a GPU variant with few builds. Each type takes one of the two portable
-// rows, and the chained variant takes the same, so that the driver has its kernels already.
+// rows, which are quicker to build than Hopper's.
 func emulating(t *testing.T, d *device.Device, variant string, typ kernels.Type) *device.Device {
 	key := emulation{d, typ}
 	if emulations[key] == nil {

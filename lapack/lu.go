@@ -116,8 +116,9 @@ func (w *worker[T]) factorLU(a, pivots matrices) outcome {
 func (w *worker[T]) factorColumns(mail *mailboxes, a, pivots matrices, from, to int) {
 	block := a.part(from, from, a.m-from, to-from)
 	if block.n <= w.params["WIDE"] {
-		w.factorPanel(mail, "lu", block, pivots, from)
-		w.exchange(a, pivots, exchanges{first: from, count: block.n, step: 1, skipOwnColumns: true})
+		kernel := w.kernelForLU(block)
+		w.factorPanel(mail, kernel, block, pivots, from)
+		w.exchange(a, pivots, exchanges{first: from, count: block.n, step: 1, skipOwnColumns: kernel != luByRows})
 		return
 	}
 	cut := halfway(block.n, w.params["WIDE"])

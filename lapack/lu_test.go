@@ -119,7 +119,7 @@ func testTies[T lapack.Float](r *rig[T]) {
 	}
 }
 
-func TestSubnormalPivots(t *testing.T) { unchained(t, testSubnormalPivots, testSubnormalPivots) }
+func TestSubnormalPivots(t *testing.T) { bothTypes(t, testSubnormalPivots, testSubnormalPivots) }
 
 // A = L·U, with ½ below L's diagonal and 2·unit in all of U's triangle, so every step is exact. unit has no finite inverse.
 func testSubnormalPivots[T lapack.Float](r *rig[T]) {

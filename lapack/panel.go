@@ -8,12 +8,23 @@ import (
 	"github.com/clnum/clnum/kernels"
 )
 
-// mailboxes carry the votes of a GPU's work-groups. They serve all the panels of one factorisation, of which the first is the tallest.
+// mailboxes carry the votes of a GPU's work-groups. They serve all the panels of one factorisation.
 type mailboxes struct{ *engine.Buffer }
 
 func (m *mailboxes) release() { m.Release() }
 
-// factorPanel runs the kernel lu or qr on the panel whose corner is at (first, first) of the whole matrix.
+// luByRows is the kernel of panel_rows.cl, which leaves the panel's rows to be exchanged.
+const luByRows = "lu_by_rows"
+
+// kernelForLU returns the fastest kernel that can take a panel.
+func (su *suite) kernelForLU(a matrices) string {
+	if su.variant == kernels.Chained && a.m <= su.mostGroups(a)*su.params["ITEMS"] {
+		return luByRows
+	}
+	return "lu"
+}
+
+// factorPanel runs a kernel of LU or QR on the panel whose corner is at (first, first) of the whole matrix.
 // results is the whole vector of pivots or of tau.
 func (w *worker[T]) factorPanel(mail *mailboxes, kernel string, a, results matrices, first int) {
 	launch := func(groups int, own ...engine.Arg) {
@@ -29,13 +40,13 @@ func (w *worker[T]) factorPanel(mail *mailboxes, kernel string, a, results matri
 		launch(a.count, engine.Out(room.buf), engine.Long(pitch))
 		return
 	}
-	groups := w.groupsFor(a)
+	groups := w.groupsFor(kernel, a)
 	steps := func(launched, from, to int, tickets *engine.Buffer) {
 		launch(launched, engine.Value([4]int32{int32(from), int32(to), int32(groups), int32(a.count)}), engine.Out(mail.Buffer), engine.Out(tickets))
 	}
 	if groups > 1 && mail.Buffer == nil && w.err == nil {
 		box := (w.params["WIDE"] + 2) * kernels.TypeOf[T]().Size() / 4
-		mail.Buffer, w.err = w.stream().ZeroScratch(kernels.Uint64, a.count*2*(groups+1)*box)
+		mail.Buffer, w.err = w.stream().ZeroScratch(kernels.Uint64, a.count*2*(w.mostGroups(a)+1)*box)
 	}
 	switch {
 	case groups == 1:
@@ -55,38 +66,49 @@ func (w *worker[T]) factorPanel(mail *mailboxes, kernel string, a, results matri
 func (su *suite) tile() int { return su.params["ITEMS"] / su.params["WIDE"] * su.params["ROWS"] }
 
 // groupsFor returns the work-groups that share each panel of a batch on a GPU.
-func (su *suite) groupsFor(a matrices) int {
-	tiles, room := engine.CeilDiv(a.m, su.tile()), 2*su.units
-	if tiles <= su.params["alone"] {
-		return 1
+func (su *suite) groupsFor(kernel string, a matrices) int {
+	if kernel == luByRows {
+		return engine.CeilDiv(a.m, su.params["ITEMS"])
 	}
+	if tiles := engine.CeilDiv(a.m, su.tile()); tiles > su.params["alone"] {
+		return min(tiles, su.mostGroups(a))
+	}
+	return 1
+}
+
+// mostGroups bounds [suite.groupsFor].
+func (su *suite) mostGroups(a matrices) int {
+	room := 2 * su.units
 	if su.variant == kernels.Chained {
-		// They must all run at once, so they leave room for those of another stream.
-		room = max(su.units/2, min(su.units, 2))
+		// They must all run at once, so they leave room for those of another stream. A claim names its group in a byte.
+		room = min(max(su.units/2, min(su.units, 2)), 256)
 	}
-	return max(min(tiles, room/a.count), 1)
+	return max(room/a.count, 1)
 }
 
 // checkChain checks that the work-groups of the chained variant hear from each other, which no driver promises.
 // With rows of (i+1, 1), each pivot is in the last row, which the first group does not hold.
 func checkChain[T Float](s *engine.Stream, su *suite) error {
-	w, m := &worker[T]{s: (*device.Stream)(s), suite: su}, 2*su.params["alone"]*su.tile()
-	a, pivots, mail := w.scratch(kernels.TypeOf[T](), 1, m, 2), w.scratch(kernels.Int32, 1, 1, 2), new(mailboxes)
+	w, tall := &worker[T]{s: (*device.Stream)(s), suite: su}, 2*max(su.params["alone"]*su.tile(), su.params["ITEMS"])
+	a, pivots := w.scratch(kernels.TypeOf[T](), 1, tall, 2), w.scratch(kernels.Int32, 1, 1, 2)
 	defer a.release()
 	defer pivots.release()
-	defer mail.release()
-	values := make([]T, 0, 2*m)
-	for i := range m {
+	values := make([]T, 0, 2*tall)
+	for i := range tall {
 		values = append(values, T(i+1), 1)
 	}
-	send(w, a, values)
-	w.factorPanel(mail, "lu", a, pivots, 0)
-	got := fetch[int32](w, pivots)
-	// NVIDIA's driver tells only at a launch whether a kernel's registers allow its work-group.
-	w.factorPanel(mail, "qr", a.part(0, 0, 1, 1), a.from(1, 0), 0)
-	w.factorTrapezoid(a.part(0, 0, 1, 1))
-	if w.keep(s.Sync()) && (int(got[0]) != m-1 || int(got[1]) != m-1) {
-		return fmt.Errorf("the %s variant is %w: it failed its known-answer check", su.variant, engine.ErrUnfit)
+	for kernel, m := range map[string]int{"lu": tall, luByRows: min(su.mostGroups(a), 2) * su.params["ITEMS"]} {
+		mail := new(mailboxes)
+		send(w, a, values)
+		w.factorPanel(mail, kernel, a.rows(0, m), pivots, 0)
+		mail.release()
+		if got := fetch[int32](w, pivots); w.err == nil && (int(got[0]) != m-1 || int(got[1]) != m-1) {
+			return fmt.Errorf("the %s variant is %w: it failed its known-answer check", su.variant, engine.ErrUnfit)
+		}
 	}
+	// NVIDIA's driver tells only at a launch whether a kernel's registers allow its work-group.
+	w.factorPanel(new(mailboxes), "qr", a.part(0, 0, 1, 1), a.from(1, 0), 0)
+	w.factorTrapezoid(a.part(0, 0, 1, 1))
+	w.keep(s.Sync())
 	return w.err
 }

@@ -5,11 +5,13 @@
 
 #if DOUBLE
 typedef ulong bits;
+typedef ulong2 bits2;
 #define AS_BITS as_ulong
 #define AS_REAL as_double
 #define LEAST_UNIT 0x1p-1022
 #else
 typedef uint bits;
+typedef uint2 bits2;
 #define AS_BITS as_uint
 #define AS_REAL as_float
 #define LEAST_UNIT 0x1p-126f

@@ -61,13 +61,7 @@ INLINE vote count_votes(bool pivoting, __local const vote *of_column) {
 
 INLINE void factorise(bool pivoting, __local board *b, PANEL_ARGS, __global int *pivots, __global real *tau, long4 result_layout) {
   const int item = get_local_id(0), c = item % WIDE, strip = item / WIDE, groups = plan.z;
-  // Chained groups are numbered as they start, and are launched to spare, so none waits for one that is queued behind it.
-  if (item == 0) {
-    b->ticket = tickets ? atomic_inc(tickets) : get_group_id(0);
-    if (tickets && b->ticket == get_num_groups(0) - 1) *tickets = 0;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  const int number = b->ticket / groups, group = b->ticket % groups, end = number < plan.w ? plan.y : 0;
+  const int ticket = take_ticket(tickets, &b->ticket), number = ticket / groups, group = ticket % groups, end = number < plan.w ? plan.y : 0;
   const bool resident = m <= (long)groups * TILE;
   a = MATRIX(a, number), mail += (long)number * 2 * (groups + 1) * BOX;
   __local real *line = b->line + strip * ROWS, *multipliers = b->multipliers + strip * ROWS;

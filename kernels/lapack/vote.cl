@@ -63,8 +63,26 @@ INLINE void send(mailbox box, uint tag, int c, vote v) {
   if (c < 2) post(box, WIDE + c, tag, c ? AS_REAL(v.extra) : v.key);
 }
 
-// Merges the votes of every `step`th group from `from`, and gets the diagonal row's element c. The wait is bounded, so that a
-// fault does not hang the device. Once `patience` has run out, the element is NaN.
+// Waits are bounded, so that a fault does not hang the device. Once `patience` has run out, results are NaN.
+INLINE bool still_waiting(bool arrived, int *patience) {
+  if (arrived || --*patience > 0) return !arrived;
+#if PTX
+  __asm__ volatile("trap;");
+#endif
+  return false;
+}
+
+// Chained groups are numbered as they start, and are launched to spare, so none waits for one that is queued behind it.
+INLINE uint take_ticket(__global uint *tickets, __local uint *ticket) {
+  if (get_local_id(0) == 0) {
+    *ticket = tickets ? atomic_inc(tickets) : get_group_id(0);
+    if (tickets && *ticket == get_num_groups(0) - 1) *tickets = 0;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return *ticket;
+}
+
+// Merges the votes of every `step`th group from `from`, and gets the diagonal row's element c.
 INLINE vote receive(bool pivoting, mailbox boxes, int groups, int from, int step, uint tag, int c, real *diagonal, int *patience) {
   vote all = NO_VOTE;
   for (; from < groups; from += AHEAD * step) {
@@ -79,11 +97,8 @@ INLINE vote receive(bool pivoting, mailbox boxes, int groups, int from, int step
         mailbox box = boxes + (from + k * step) * BOX;
         got[k] = (vote){peek(box, WIDE, tag, &arrived), AS_BITS(peek(box, WIDE + 1, tag, &arrived)), peek(box, c, tag, &arrived)};
       }
-    } while (!arrived && --*patience > 0);
+    } while (still_waiting(arrived, patience));
     if (!arrived) {
-#if PTX
-      __asm__ volatile("trap;");
-#endif
       *diagonal = NAN;
       return NO_VOTE;
     }

@@ -8,17 +8,16 @@ __kernel GROUP(ITEMS) void fold(LINES, __global value *dst, LAYOUT(dst), value i
   __local value sums[2 * ITEMS];
   const line l = LINE(FIRST_LINE);
   value total = identity;
-  for (int first = LANE; first < l.length; first += EACH << shift) {
-    value terms[EACH];
-    REPEAT for (int k = 0; k < EACH; k++) {
-      const int i = first + (k << shift);
-      terms[k] = evaluate(l.at, min(i, l.length - 1) PASS);  // A branch would make each load wait for the last.
-    }
-    UNROLL for (int k = 1; k < EACH; k++) terms[k] = first + (k << shift) < l.length ? terms[k] : identity;
-    UNROLL for (int step = EACH / 2; step > 0; step /= 2)
-      UNROLL for (int k = 0; k < step; k++) terms[k] = combine(terms[k], terms[k + step]);
-    total = combine(total, terms[0]);
+  int first = LANE;
+  for (; first + (EACH - 1 << shift) < l.length; first += EACH << shift) {
+    value tree[2 * EACH];  // With a loop for each level, NVIDIA's compiler would keep it in memory.
+    REPEAT for (int k = 0; k < EACH; k++) tree[EACH + k] = evaluate(l.at, first + (k << shift) PASS);
+    UNROLL for (int k = EACH - 1; k > 0; k--) tree[k] = combine(tree[2 * k], tree[2 * k + 1]);
+    total = combine(total, tree[1]);
   }
+  value rest = identity;
+  REPEAT_FEW for (; first < l.length; first += 1 << shift) rest = combine(rest, evaluate(l.at, first PASS));
+  total = combine(total, rest);
   preceding(total, identity, shift, sums, &total);
   if (LANE == 0 && l.length > 0) dst[PLACE(dst, l.slice)] = total;
 #else

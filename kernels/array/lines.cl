@@ -24,8 +24,10 @@ typedef JOIN(long, AXES) axes;
 // Repeating the formula keeps many loads in flight on a GPU.
 #if HEAVY
 #define REPEAT _Pragma("unroll 1")
+#define REPEAT_FEW REPEAT
 #else
 #define REPEAT UNROLL
+#define REPEAT_FEW _Pragma("unroll 4")
 #endif
 
 #define LAYOUT(name) long name##_offset, axes name##_strides

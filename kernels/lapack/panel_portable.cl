@@ -29,7 +29,7 @@ INLINE void set_row(real own[ROWS], long row, real x) {
 
 INLINE real get_row(const real own[ROWS], int row) {
   real x = 0;
-  UNROLL for (int r = 0; r < ROWS; r++) x = r == row ? own[r] : x;
+  UNROLL for (int r = 0; r < ROWS; r++) x = select(x, own[r], (bits)(r == row));  // `?:` would become a load of own[row].
   return x;
 }
 

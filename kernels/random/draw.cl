@@ -125,11 +125,16 @@ typedef ulong16 run;
 typedef run stored_run __attribute__((aligned(4)));
 #endif
 
-// Writes elements `first` onwards, as far as they lie in [0, n). Each is the low `size` bytes of a word, or of a pair if `wide`.
-INLINE void store(block x, __global uchar *out, long first, long n, int size, int wide, bool in_runs) {
+INLINE run run_of(block x) {
   run all;
   all.even = pair_of(x, 0);
   all.odd = pair_of(x, 1);
+  return all;
+}
+
+// Writes elements `first` onwards, as far as they lie in [0, n). Each is the low `size` bytes of a word, or of a pair if `wide`.
+INLINE void store(block x, __global uchar *out, long first, long n, int size, int wide, bool in_runs) {
+  const run all = run_of(x);
   const int count = 4 * LANES >> wide;
   if (in_runs && first >= 0 && first + count <= n) {
     *(__global stored_run *)(out + first * size) = all;
@@ -158,9 +163,26 @@ __kernel GROUP(ITEMS) void draw(__global uchar *out, long offset, long n, int si
   long first = (number << (2 - wide)) - stream.w;
   out += offset * size;
   number += stream.z;
+#define BLOCK(number) philox(block_of((number + LANE_NUMBERS) << 2 >> 2, (pair)stream.y), stream.x)
+  const real4 p = (real4)(shift, scale, largest, 0);
+#if LANES == 1
+  // A block takes a GPU so few instructions that the tests in the general loop would be a third of them.
+#define WHOLE_RUNS(known)                                                             \
+  if (op == known) {                                                                  \
+    __global run *to = (__global run *)(out + first * size);                          \
+    _Pragma("unroll 2") for (int i = 0; i < steps * ITEMS; i += ITEMS)                \
+      to[i] = run_of(known == BITS ? BLOCK(number + i) : to_reals(known, BLOCK(number + i), p)); \
+    return;                                                                           \
+  }
+  if (in_runs && first >= 0 && first + (4L * ((steps - 1) * ITEMS + 1) >> wide) <= n) {
+    WHOLE_RUNS(UNIFORM)
+    WHOLE_RUNS(NORMAL)
+    if (!DOUBLE) WHOLE_RUNS(BITS)
+  }
+#endif
   for (; steps > 0 && first < n; steps--, number += ITEMS * LANES, first += 4 * ITEMS * LANES >> wide) {
-    block x = philox(block_of((number + LANE_NUMBERS) << 2 >> 2, (pair)stream.y), stream.x);
-    if (DOUBLE || op >= UNIFORM) x = to_reals(op, x, (real4)(shift, scale, largest, 0));
+    block x = BLOCK(number);
+    if (DOUBLE || op >= UNIFORM) x = to_reals(op, x, p);
     else if (op == POISSON) x = look_up(x, table, range.x, range.y);
     else if (op == BOUNDED && wide) x = bounded_pairs(x, stream.x, range.x, range.y, range.z);
     else if (op == BOUNDED) x = bounded_words(x, stream.x, range.x, range.y, range.z);

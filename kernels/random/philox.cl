@@ -20,7 +20,11 @@ typedef struct {
 
 #define LOW(p) WIDE(convert_uint)(p)
 #define HIGH(p) LOW((p) >> 32)
+#if LANES == 1
+#define PRODUCT(w, factor) upsample(mul_hi(w, factor), (w) * (factor))  // A GPU would take two instructions for a product of longs.
+#else
 #define PRODUCT(w, factor) (WIDE(convert_ulong)(w) * (ulong)(factor))
+#endif
 
 INLINE block block_of(pair first, pair second) { return (block){{LOW(first), HIGH(first), LOW(second), HIGH(second)}}; }
 

@@ -98,6 +98,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"no last line end":          {strings.TrimSpace(clean), ""},
 		"semicolons and points":     {replaced(",", ";"), `"." before decimals`},
 		"bars and spaces":           {replaced(",", " | "), ""},
+		"Markdown":                  {strings.Replace(replaced(",", " | "), "\n", "\n---|:---:|---\n", 1), ""},
 		"Excel's hint":              {"sep=;\n" + german, "the header on line 2"},
 		"quoted decimal commas":     {matched(replaced(".", "'"), `(\d+)'(\d+)`, `"$1,$2"`), ""},
 		"thousands":                 {matched(clean, `(\d)(\d{3}\.\d+)`, `"$$$1,$2"`), ""},

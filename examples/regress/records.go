@@ -46,8 +46,8 @@ func count[T any](items []T, has func(T) bool) (n int) {
 	return n
 }
 
-// notCells matches a comment, and the line with which Excel names the separator.
-var notCells = regexp.MustCompile(`(?m)^(# .*|sep=.)$`)
+// notCells matches a comment, the line with which Excel names the separator, and the rule under a Markdown header.
+var notCells = regexp.MustCompile(`(?m)^(# .*|sep=.|[|: ]*---[-|: ]*)$`)
 
 // decode returns a file as UTF-8 with plain line ends.
 func decode(file []byte) (string, error) {

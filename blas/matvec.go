@@ -83,6 +83,8 @@ func (p matVec) run(s *engine.Stream) error {
 		terms = min(terms, p.a.m)
 	}
 	thin := terms <= su.Params["thin"] || !w.across && p.a.column == 1 && terms*su.typ.Size() <= su.Params["short"]
+	// On a GPU, neighbouring sums across lines read neighbouring elements, and tiles would take a second launch.
+	thin = thin || !w.along && !p.inPlace && su.items > 1 && terms <= 4*su.Params["thin"]
 	if _, inputs := p.sizes(); thin && p.inPlace || terms > su.Params["thin"] && w.along && su.pack > 1 && p.x.column != 1 && p.a.m > 1 {
 		if p.x, err = clone(s, p.x, 1, inputs, p.batch); err != nil {
 			return err

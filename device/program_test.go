@@ -1,7 +1,6 @@
 package device_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -31,14 +30,6 @@ func compile(t *testing.T, d *device.Device, source string, options ...string) *
 	p, err := d.Compile(source, options...)
 	require.NoError(t, err)
 	return p
-}
-
-// requireWrongSize accepts the driver's own refusal of a value, since not every driver gives the sizes of a source's types.
-func requireWrongSize(t *testing.T, err error, cause string) {
-	t.Helper()
-	if !errors.Is(err, cl.InvalidArgSize) {
-		require.ErrorContains(t, err, cause)
-	}
 }
 
 func TestUsersKernels(t *testing.T) {
@@ -83,7 +74,7 @@ func TestLaunchesThatAreRefused(t *testing.T) {
 		mixed := func(last device.Arg) error {
 			return p.Launch(s, "mixed", four, x, device.Value[complex64](0), device.Value[int32](0, 0, 0), device.Value[uint32](0), x, last)
 		}
-		requireWrongSize(t, mixed(device.Value(1.0)), "s: it has 8 bytes, and the kernel takes real, which has 4")
+		require.ErrorContains(t, mixed(device.Value(1.0)), "s: it has 8 bytes, and the kernel takes real, which has 4")
 		for cause, err := range map[string]error{
 			`no kernel "saxpy", only axpy, flip, mixed, place`:   p.Launch(s, "saxpy", four),
 			"it takes 3 arguments (y, x, a), not 2":              p.Launch(s, "axpy", four, x, x),
@@ -119,9 +110,31 @@ func TestAStructIsPassedAsItsBytes(t *testing.T) {
 	d := devtest.OpenCL(t)
 	s, p := d.Stream(), compile(t, d, "struct pair { char a; int b; };\n__kernel void k(__global int *out, struct pair p) { *out = p.a + p.b; } // No line end.")
 	out := devtest.Upload(t, s, []int32{0})
-	requireWrongSize(t, p.Launch(s, "k", device.Items(1), out, device.Value[int32](1)), "it has 4 bytes, and the kernel takes struct pair, which has 8")
+	require.ErrorContains(t, p.Launch(s, "k", device.Items(1), out, device.Value[int32](1)), "it has 4 bytes, and the kernel takes struct pair, which has 8")
 	require.NoError(t, p.Launch(s, "k", device.Items(1), out, device.Value[int32](1, 2)))
 	require.Equal(t, []int32{3}, devtest.Download(t, s, out))
+}
+
+// The driver here plays one that takes only 4 bytes for the value.
+func TestADriverThatChecksSizesGivesThem(t *testing.T) {
+	t.Setenv("CLNUM_CACHE", "off")
+	d := devtest.OpenCL(t)
+	calls := map[string]int{}
+	undo := cl.Inject(func(call string) cl.Status {
+		if call != "clSetKernelArg" && call != "clBuildProgram" {
+			return cl.Success
+		}
+		if calls[call]++; call == "clSetKernelArg" && calls[call] != 4 {
+			return cl.InvalidArgSize
+		}
+		return cl.Success
+	})
+	p, err := d.Compile("typedef float real;\n__kernel void k(real x) {}")
+	undo()
+	require.NoError(t, err)
+	require.Equal(t, 1, calls["clBuildProgram"])
+	err = p.Launch(d.Stream(), "k", device.Items(1), device.Value(1.0))
+	require.ErrorContains(t, err, "x: it has 8 bytes, and the kernel takes real, which has 4")
 }
 
 func TestConstantMemoryHasItsLimit(t *testing.T) {

@@ -110,7 +110,7 @@ func (p *UserProgram) build(source, options string) error {
 		return s, err
 	})
 	if err == nil {
-		d.measure(sizes, ownValueTypes(signatures), source, options)
+		d.measure(sizes, p.askSizes(sizes), source, options)
 	}
 	if text, jsonErr := json.Marshal(signatures); cacheable && cmp.Or(err, jsonErr) == nil {
 		d.store(key, handle)
@@ -144,17 +144,36 @@ func (d *Device) signatureOf(k *cl.Kernel) (s signature, err error) {
 	return s, cmp.Or(errs[:]...)
 }
 
-func ownValueTypes(signatures map[string]signature) []string {
-	var types []string
-	for _, s := range signatures {
-		for _, p := range s.Parameters {
-			if p.Space == cl.Private && !builtIn.MatchString(p.Type) && !isOpaque(p.Type) {
-				types = append(types, p.Type)
+// askSizes finds the sizes of the source's own types where the driver checks them, and returns the types that are left.
+func (p *UserProgram) askSizes(sizes map[string]int) (unknown []string) {
+	for _, k := range p.kernels {
+		for i, parameter := range k.Parameters {
+			name := parameter.Type
+			if _, asked := sizes[name]; asked || parameter.Space != cl.Private || builtIn.MatchString(name) || isOpaque(name) {
+				continue
+			}
+			if sizes[name] = onlySize(k.handle, i); sizes[name] == 0 {
+				unknown = append(unknown, name)
 			}
 		}
 	}
-	slices.Sort(types)
-	return slices.Compact(types)
+	slices.Sort(unknown)
+	return unknown
+}
+
+// onlySize returns the size that the driver takes for an argument, if it refuses every other, and otherwise 0.
+func onlySize(k *cl.Kernel, index int) (only int) {
+	var zeros [cl.MaxArgBytes]byte
+	for size := 1; size <= len(zeros); size++ {
+		switch err := k.SetArg(index, zeros[:size]); {
+		case errors.Is(err, cl.InvalidArgSize):
+		case err != nil || only != 0:
+			return 0
+		default:
+			only = size
+		}
+	}
+	return only
 }
 
 // measure finds the sizes of types that a source defines, because PoCL takes a value of any size for them, and reads past a
@@ -165,7 +184,7 @@ func (d *Device) measure(sizes map[string]int, types []string, source, options s
 	}
 	probe := func(i int) string { return fmt.Sprint("clnum_size_", i) }
 	for i, name := range types {
-		source += fmt.Sprintf("\n__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) void %s(void) {}\n", name, probe(i))
+		source += fmt.Sprintf("\n__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) void %s(int unused) {}\n", name, probe(i))
 	}
 	handle, err := d.context.Compile(source, options)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/cmplxs"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/clnum/clnum/blas"
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/devtest"
 	"github.com/clnum/clnum/internal/scalars"
@@ -51,11 +52,13 @@ func (m matrix[T]) solve(t *testing.T, d *device.Device, solve method[T], b []T,
 	s := d.Stream()
 	right := devtest.NewGuarded(t, s, b, devtest.Layout{Reverse: []int{0}}, m.rows)
 	unknown := devtest.NewGuarded(t, s, make([]T, m.rows), devtest.Layout{Gap: 1, Conj: true}, m.rows)
+	_, err := blas.Nrm2(s, right.Array) // The first reduction may upload its kernel's known-answer check.
+	require.NoError(t, err)
 	a, before := m.on(t, s), d.Stats()
 	result, err := solve(s, a, right.Array, unknown.Array, settings)
 	after := d.Stats()
 	require.LessOrEqual(t, after.LiveBytes, before.LiveBytes)
-	require.LessOrEqual(t, after.BytesUp-before.BytesUp, int64(128), "only a kernel's known-answer check uploads")
+	require.Equal(t, before.BytesUp, after.BytesUp)
 	require.LessOrEqual(t, after.BytesDown-before.BytesDown, int64(80*(result.Iterations+8)), "vectors stay on the device")
 	require.True(t, d.Info().Kind == device.Host || after.Launches-before.Launches > int64(result.Iterations))
 	x := unknown.Result(t, s)

@@ -35,9 +35,16 @@ func (h *host[R]) close() {}
 // hostMemory holds the parts of the elements of each store.
 type hostMemory[R Real] [stores][]R
 
-func (h *host[R]) prepare(j job, sched *schedule) error {
+func (h *host[R]) prepare(jobs []job, sched *schedule) error {
+	for _, j := range jobs {
+		sched.add("host", h.task(j))
+	}
+	return nil
+}
+
+func (h *host[R]) task(j job) task {
 	bound := h.bind(j)
-	sched.add("host", func(_ *engine.Stream, m *memory) (err error) {
+	return func(_ *engine.Stream, m *memory) (err error) {
 		var data hostMemory[R]
 		call := bound
 		for _, d := range [...]*side{&call.in, &call.out, &call.filter} {
@@ -48,8 +55,7 @@ func (h *host[R]) prepare(j job, sched *schedule) error {
 		}
 		call.run(&data)
 		return nil
-	})
-	return nil
+	}
 }
 
 // hostJob is a job with the one transform that its kind needs.

@@ -20,6 +20,10 @@ func (j job) chain(v kernel.Variant) []link {
 		return j.mirroredChain(v)
 	case smooth && bare && j.Kind != kernel.Complex && !j.Halved():
 		return j.oddChain(v)
+	case bare && j.Kind == kernel.Fourier && !j.Halved():
+		if l, ok := j.primePass(v); ok {
+			return []link{l}
+		}
 	}
 	var links []link
 	middle := j.scratch(staged, j.Length())

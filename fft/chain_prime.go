@@ -4,25 +4,13 @@ import kernel "github.com/clnum/clnum/kernels/fft"
 
 // primeChain is plain for a length with a prime factor that has no butterfly. Both ways turn it into a convolution.
 func (j job) primeChain(v kernel.Variant) []link {
-	n, length := j.Points, kernel.PassedLength(j.Points)
-
-	// Bluestein's algorithm is a filter between two weighings.
-	weights, filter := tableKey{kind: chirpWeights, n: n}, tableKey{kind: chirpSpectrum, n: n}
-	padded := j
-	padded.Points = length
-	padded.in.Step, padded.in.Bounds = kernel.Weigh, kernel.Bounds{Limit: n}
-	padded.out.Step, padded.out.Bounds = kernel.Weigh, kernel.Bounds{Limit: n}
-	whole := padded.filteredBy(weights, filter, weights)
-	if kernel.HasRader(n) {
-		if rader := j.rader(); v.PrefersRader(&rader.Pass, &whole.Pass) {
-			return []link{rader}
-		}
+	if l, ok := j.primePass(v); ok {
+		return []link{l}
 	}
-	if v.Takes(&whole.Pass) {
-		return []link{whole}
-	}
-	a, b := j.scratch(spareA, length), j.scratch(spareB, length)
-	there, back := padded, padded
+	there := j.padded()
+	back := there
+	weights, filter := j.chirpTables()
+	a, b := j.scratch(spareA, there.Points), j.scratch(spareB, there.Points)
 	there.out, there.scale, back.in = a.with(kernel.Weigh), 1, a
 	links := there.split(v, [2]side{a, b})
 	links[0].tables[inTable], links[len(links)-1].tables[outTable] = weights, filter
@@ -31,17 +19,57 @@ func (j job) primeChain(v kernel.Variant) []link {
 	return links
 }
 
-// rader returns the pass that does a plain job by Rader's algorithm, which is a filter between two permutations.
-func (j job) rader() link {
-	n := j.Points
-	j.Points, j.in.Step, j.out.Step = n-1, kernel.Permute, kernel.Permute
-	return j.filteredBy(tableKey{kind: raderIn, n: n}, tableKey{kind: raderSpectrum, n: n}, tableKey{kind: raderOut, n: n})
+// primePass returns the one pass that does all of such a job, if v has one. The job may also be a real Fourier transform
+// of odd length.
+func (j job) primePass(v kernel.Variant) (l link, ok bool) {
+	l = j.bluestein()
+	if kernel.HasRader(j.Points) {
+		if rader := j.rader(); v.PrefersRader(&rader.Pass, &l.Pass) {
+			return rader, true
+		}
+	}
+	return l, v.Takes(&l.Pass)
 }
 
-// filteredBy returns the pass that does all of the job with a filter that is a table, and these tables for its steps.
-func (j job) filteredBy(in, filter, out tableKey) link {
-	j.filter.Step, j.filter.store, j.filter.strides[j.axis] = kernel.Weigh, spectrum, 1
-	l := j.whole()
+// bluestein returns the pass that does the job by Bluestein's algorithm, which is a filter between two weighings.
+func (j job) bluestein() link {
+	weights, filter := j.chirpTables()
+	return j.through(j.padded(), weights, filter, weights)
+}
+
+func (j *job) chirpTables() (weights, filter tableKey) {
+	return tableKey{kind: chirpWeights, n: j.Points}, tableKey{kind: chirpSpectrum, n: j.Points}
+}
+
+// padded returns the convolution of Bluestein's algorithm, with no filter.
+func (j *job) padded() job {
+	c := j.convolution(kernel.PassedLength(j.Points), kernel.Weigh)
+	c.in.Bounds, c.out.Bounds = kernel.Bounds{Limit: j.Points}, kernel.Bounds{Limit: j.Points}
+	return c
+}
+
+// rader returns the pass that does the job by Rader's algorithm, which is a filter between two permutations.
+func (j job) rader() link {
+	n := j.Points
+	return j.through(j.convolution(n-1, kernel.Permute),
+		tableKey{kind: raderIn, n: n}, tableKey{kind: raderSpectrum, n: n}, tableKey{kind: raderOut, n: n})
+}
+
+// convolution returns a complex job of this length on the sides of j, with this step at both.
+func (j *job) convolution(length int, step kernel.Step) job {
+	c := j.inner()
+	c.Points, c.in, c.out, c.scale = length, j.in.with(step), j.out.with(step), j.scale
+	return c
+}
+
+// through returns the pass that does all of j as the convolution c, with a filter that is a table, and these tables for
+// its steps.
+func (j *job) through(c job, in, filter, out tableKey) link {
+	c.filter.Step, c.filter.store, c.filter.strides[c.axis] = kernel.Weigh, spectrum, 1
+	l := c.whole()
 	l.tables[inTable], l.tables[filterTable], l.tables[outTable] = in, filter, out
+	if j.Kind == kernel.Fourier {
+		l.Outer = kernel.Outer{Points: j.Points, Load: j.in.Step, Store: j.out.Step}
+	}
 	return l
 }

@@ -19,8 +19,9 @@ func (g leg) run(s *engine.Stream, m *memory) error {
 		for i := range g.launches {
 			l := &g.launches[i]
 			pass := l.Pass
-			pass.In.Offset += m.bases[l.from.store] * 2 / pass.Parts(pass.In.Step)
-			pass.Out.Offset += m.bases[l.to.store] * 2 / pass.Parts(pass.Out.Step)
+			in, out := pass.EndParts()
+			pass.In.Offset += m.bases[l.from.store] * 2 / in
+			pass.Out.Offset += m.bases[l.to.store] * 2 / out
 			l.chunk.advance(&pass, chunk)
 			if err := l.run(s, m, pass, l.loops); err != nil {
 				return err

@@ -65,11 +65,26 @@ func TestRaderCanBeTurnedOff(t *testing.T) {
 
 func TestRaderWithinRealTransforms(t *testing.T) {
 	d := onlyRader(t, 37, 1, 100)
-	for _, n := range []int{37, 2 * 37} {
+	for n, launches := range map[int]int64{37: 1, 2 * 37: 2} { // An even length keeps the sweep that untangles its bins.
 		tryReal[float32, complex64](t, d, trial{shape: []int{5, n}, axes: []int{1}})
 		before := d.Stats().Launches
 		tryReal[float32, complex64](t, d, trial{shape: []int{5, n}, axes: []int{1}, inverse: true})
-		require.LessOrEqual(t, d.Stats().Launches-before, int64(3), "one pass between its sweeps")
+		require.Equal(t, launches, d.Stats().Launches-before)
+	}
+}
+
+func TestBluesteinWithinRealTransformsOfOddLength(t *testing.T) {
+	const n = 3 * 17
+	for _, variant := range []string{"general", "registers"} {
+		d := devtest.OpenCL(t, devtest.Pose(devtest.SmallGPU), devtest.Force(kernel.Family, variant))
+		for _, c := range []trial{
+			{shape: []int{7, n}, axes: []int{1}, src: layout{Offset: 1}, dst: layout{Offset: 3, Pad: 1, Conj: true}},
+			{shape: []int{n, 7}, axes: []int{0}, src: layout{Offset: 1, Conj: true}, dst: layout{Offset: 3}, inverse: true},
+		} {
+			before := d.Stats().Launches
+			tryReal[float32, complex64](t, d, c)
+			require.EqualValues(t, 1, d.Stats().Launches-before)
+		}
 	}
 }
 

@@ -45,7 +45,7 @@ func verify(dev *engine.Device, l launch) error {
 
 // knownAnswer runs the kernel of l on two groups of contiguous signals, and compares it with the host. Every index is 0
 // and every weight 1, so that weighing and twiddling change nothing but the conjugation.
-// A kernel that makes a plain transform of its tables keeps them.
+// A kernel that makes a whole transform of its tables keeps them.
 func knownAnswer(dev *engine.Device, l launch) error {
 	j, pass := sampleJob(&l)
 	random := rand.New(rand.NewPCG(1, 1))
@@ -67,7 +67,7 @@ func knownAnswer(dev *engine.Device, l launch) error {
 		defer result.Buf.Close()
 		m.buffers[s] = result.Buf
 	}
-	if !l.Permuted() && !l.chained {
+	if !l.Permuted() && !l.chained && !l.Enclosed() {
 		if l.values[outTable], l.values[filterTable] = m.buffers[spectrum], nil; !l.Windowed {
 			l.values[inTable] = m.buffers[spectrum]
 		}
@@ -93,14 +93,18 @@ func knownAnswer(dev *engine.Device, l launch) error {
 // sampleJob returns the job of knownAnswer, and the pass by which the kernel of l does it.
 func sampleJob(l *launch) (job, kernel.Pass) {
 	j := job{Transform: l.Transform, rank: 2, axis: 1, shape: perAxis{l.design.SignalsPerGroup + 1}, scale: 1, window: l.window}
-	if l.Permuted() {
+	if l.Enclosed() {
+		j.Kind, j.Points = kernel.Fourier, l.Outer.Points
+	} else if l.Permuted() {
 		j.Points++
 	}
 	rows := perAxis{j.Points + j.Points%2, 1}
-	j.in, j.out = side{store: source, strides: rows}, side{store: destination, strides: rows}
+	j.in, j.out = side{store: source, strides: rows}.with(l.Outer.Load), side{store: destination, strides: rows}.with(l.Outer.Store)
 	switch {
 	case l.Permuted():
 		return j, j.rader().Pass
+	case l.Enclosed():
+		return j, j.bluestein().Pass
 	case l.chained:
 		return j, j.chained().Pass
 	}

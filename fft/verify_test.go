@@ -94,6 +94,28 @@ func TestBestRowTakesRaderAndPassesItsCheck(t *testing.T) {
 	}
 }
 
+func TestKnownAnswerOfRealTransformsAroundAPass(t *testing.T) {
+	const typ = kernels.Complex64
+	dev := devtest.Engine(devtest.OpenCL(t, devtest.Force(kernel.Family, "registers")))
+	choices, err := dev.Choices(kernel.Family, typ)
+	require.NoError(t, err)
+	v, p := kernel.NewVariant(dev.Target, typ, &choices[0]), newScheduler(dev, typ)
+	defer p.close()
+	samples, bins := side{strides: perAxis{17, 1}}.with(kernel.Samples), side{strides: perAxis{9, 1}}.with(kernel.Bins)
+	forward := job{Kind: kernel.Fourier, Points: 17, rank: 2, axis: 1, shape: perAxis{100}, in: samples, out: bins}
+	inverse := forward
+	inverse.in, inverse.out = bins, samples
+	for _, l := range []link{forward.rader(), inverse.bluestein()} {
+		ready, err := newLaunch(l, v)
+		require.NoError(t, err)
+		require.NoError(t, p.complete(&ready))
+		require.NoError(t, knownAnswer(dev, ready))
+		ready.values[filterTable], err = p.ofStep(tableKey{kind: allRoots, roots: dft.Circle(l.Points)}, nil)
+		require.NoError(t, err)
+		require.ErrorContains(t, knownAnswer(dev, ready), "its error is")
+	}
+}
+
 func TestKnownAnswerOfChainedPasses(t *testing.T) {
 	const typ, n = kernels.Complex64, 32 * 32
 	dev := devtest.Engine(devtest.OpenCL(t))

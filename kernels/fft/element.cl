@@ -1,15 +1,22 @@
 // How a work-item loads and stores one element of a signal, with any step.
 
+INLINE Complex weighed_in(const Pass *pass, Complex x, long position) {
+  return pass->in.step == STEP_WEIGH ? weigh_in(x, from_pair(entry(pass->in.table, position))) : x;
+}
+
+INLINE Complex weighed_out(const Pass *pass, Complex x, long position) {
+  return pass->out.step == STEP_WEIGH ? weigh_out(x, from_pair(entry(pass->out.table, position))) : x;
+}
+
 INLINE Complex load_complex(const Pass *pass, __global const real2 *from, long position) {
   if (is_missing(&pass->in, position)) return zero();
-  const Complex x = signed_by(from_pair(*from), pass->in.sign);
-  return pass->in.step == STEP_WEIGH ? weigh_in(x, from_pair(entry(pass->in.table, position))) : x;
+  return weighed_in(pass, signed_by(from_pair(*from), pass->in.sign), position);
 }
 
 // STEP_TWIDDLE is left to the caller, who may know a cheaper way to the root than looking it up.
 INLINE void store_complex(const Pass *pass, Complex x, __global real2 *to, Index e, long position) {
   if (is_missing(&pass->out, position) || (pass->out.bounded && e < pass->out.skip)) return;
-  x = outgoing(pass, pass->out.step == STEP_WEIGH ? weigh_out(x, from_pair(entry(pass->out.table, position))) : x);
+  x = outgoing(pass, weighed_out(pass, x, position));
   *to = (real2)(x.re, x.im);
 }
 

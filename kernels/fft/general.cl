@@ -16,7 +16,7 @@ __kernel void fft(INPLACE_ARGUMENTS, const long wide_slots, const long in_across
   Seat seat = take_seat(in_across, slots, team);
   if (seat.slot < live) {
     const Place at = locate(&pass, first_signal + seat.slot);
-    for (int e = seat.rank; e < length; e += team) tile[seat.slot * length + e] = load_element(&pass, src, at, e);
+    for (int e = seat.rank; e < length; e += team) tile[seat.slot * length + e] = load_any(&pass, src, at, e);
   }
 
   seat = take_seat(out_across, slots, team);
@@ -49,7 +49,7 @@ __kernel void fft(INPLACE_ARGUMENTS, const long wide_slots, const long in_across
     for (int e = seat.rank; e < stored_count(&pass); e += team) {
       Complex x = tile[own + order[e]];
       if (pass.out.step == STEP_TWIDDLE) x = times(x, from_pair(split_root(out_table, pass.root_shift, at.index * e)));
-      store_element(&pass, dst, at, e, x, stores_half(&pass) ? tile[own + order[mirror_of(&pass, e)]] : x);
+      store_any(&pass, dst, at, e, x, stores_half(&pass) ? tile[own + order[mirror_of(&pass, e)]] : x);
     }
   }
 }

@@ -70,7 +70,7 @@ func (v general) Split(whole *Pass) []int {
 
 func (v general) Kernel(p *Pass) (Kernel, error) {
 	k := v.inPlaceKernel("fft/general", p.Length(), kernels.Params{"LANES": 1, "CELLS": v.cells()},
-		slices.Concat(itemFiles, []string{"fft/general.cl"})...)
+		slices.Concat(itemFiles, []string{"fft/outer.cl", "fft/general.cl"})...)
 	// One group size for every length, because some runtimes compile anew for each.
 	k.GroupSize = floorPowerOfTwo(min(v.params["ITEMS"], v.target.MaxGroup))
 	// Few signals are spread over the compute units before any group takes a second.
@@ -113,7 +113,7 @@ func (v lanes) cores() int { return max(1, v.target.ComputeUnits) }
 
 func (v lanes) Takes(whole *Pass) bool {
 	inPlace := whole.Kind == Complex || whole.Kind == Fourier && whole.Halved() && !whole.Windowed
-	return whole.Length()<<bit(!inPlace || whole.Filtered()) <= v.cells()
+	return !whole.Enclosed() && whole.Length()<<bit(!inPlace || whole.Filtered()) <= v.cells()
 }
 
 // Split takes no more passes than it must. The last is short, and fills whole vectors in the pass before if it can.

@@ -67,6 +67,8 @@ typedef struct {
   Index points;
   bool halved, sine, ortho, windowed;
   __global const real2 *roots, *turns;
+
+  int outer_load; // STEP_NONE, or the first step of a real transform around the pass: see outer.cl
 } Pass;
 
 // A pass arrives as vectors, whose layout no driver can disagree about.
@@ -81,8 +83,8 @@ typedef struct {
    unpack_end(packed_filter, 0, 0, filter_table),                                                                  \
    packed_batch.s0, {packed_batch.s1, packed_batch.s2, packed_batch.s3, packed_batch.s4}, packed_batch.s5,         \
    packed_rest.s3, packed_rest.s4, packed_batch.s6, packed_batch.s7, packed_rest.s5, scale,                        \
-   packed_rest.s7 >> 4, packed_rest.s6, packed_rest.s7 & 1, packed_rest.s7 & 2, packed_rest.s7 & 4, packed_rest.s7 & 8, \
-   roots, turns}
+   packed_rest.s7 >> 4 & 7, packed_rest.s6, packed_rest.s7 & 1, packed_rest.s7 & 2, packed_rest.s7 & 4,            \
+   packed_rest.s7 & 8, roots, turns, packed_rest.s7 >> 7}
 
 INLINE End unpack_end(long8 v, long first, long skip, __global const real2 *table) {
   const int flags = v.s7;

@@ -1,5 +1,7 @@
 package fft
 
+import "cmp"
+
 // BatchDims is the number of batch dimensions that a kernel can follow.
 const BatchDims = 4
 
@@ -41,11 +43,18 @@ type End struct {
 	Batch  [BatchDims]int // Between signals.
 }
 
+// Outer is a real Fourier transform of odd length around a pass, as outer.cl describes it. The zero value is none.
+type Outer struct {
+	Points      int
+	Load, Store Step
+}
+
 // Pass is a batch of transforms of one length, as pass.cl describes it.
 type Pass struct {
 	Transform
 	In, Out  End
 	Filter   End // Its step is Weigh in a filtered pass.
+	Outer    Outer
 	Windowed bool
 	Scale    float64
 
@@ -105,6 +114,20 @@ func (p *Pass) Permuted() bool { return p.In.Step == Permute }
 // their start to a limit within their first half.
 func (p *Pass) Chirped() bool { return p.In.Step == Weigh && p.Filtered() }
 
+// Enclosed reports whether p has a real transform around it.
+func (p *Pass) Enclosed() bool { return p.Outer != Outer{} }
+
+// EndParts returns the reals in an element of memory at each end.
+func (p *Pass) EndParts() (in, out int) {
+	if outer := (Transform{Kind: Fourier}); p.Enclosed() {
+		return outer.Parts(p.Outer.Load), outer.Parts(p.Outer.Store)
+	}
+	return p.Parts(p.In.Step), p.Parts(p.Out.Step)
+}
+
+// points returns the field of that name in pass.cl.
+func (p *Pass) points() int { return cmp.Or(p.Outer.Points, p.Points) }
+
 func (p *Pass) storesHalf() bool { return p.Out.Step == Bins && p.Kind != Type4 }
 
 // needsMirrors reports whether a step takes elements of the transform together with their mirror images.
@@ -114,8 +137,8 @@ func (p *Pass) needsMirrors() bool { return p.Halved() && (p.storesHalf() || p.F
 func (p *Pass) Pack() [5][8]int {
 	batch := [8]int{0: p.Signals(), 5: p.Span, 6: p.IndexDim, 7: p.RootShift}
 	copy(batch[1:], p.Counts[:])
-	flags := bit(p.Halved()) | bit(p.Sine)<<1 | bit(p.Ortho)<<2 | bit(p.Windowed)<<3 | int(p.Kind)<<4
-	rest := [8]int{p.In.Bounds.First, p.Out.Bounds.First, p.Out.Bounds.Skip, p.Slide, p.Origin, p.Length(), p.Points, flags}
+	flags := bit(p.Halved()) | bit(p.Sine)<<1 | bit(p.Ortho)<<2 | bit(p.Windowed)<<3 | int(p.Kind)<<4 | int(p.Outer.Load)<<7
+	rest := [8]int{p.In.Bounds.First, p.Out.Bounds.First, p.Out.Bounds.Skip, p.Slide, p.Origin, p.Length(), p.points(), flags}
 	return [...][8]int{p.In.pack(), p.Out.pack(), p.Filter.pack(), batch, rest}
 }
 

@@ -197,7 +197,7 @@ func (v registers) source(p *Pass, c *crew, macros kernels.Params, layouts []lay
 	text := newSource(v.typ, macros, c.radices)
 	text.include("ptx.cl")
 	text.include(itemFiles...)
-	text.include("fft/registers_common.cl", "fft/registers_rader.cl")
+	text.include("fft/outer.cl", "fft/registers_common.cl", "fft/registers_rader.cl")
 	later, twiddles := "#define LATER_STAGES", 0
 	stages := stagesOf(c.radices, c.filtered)
 	for i, s := range stages {
@@ -221,7 +221,8 @@ func knownFields(p *Pass) string {
 	var text strings.Builder
 	set := func(field string, value int) { fmt.Fprintf(&text, "pass.%s = %d; ", field, value) }
 	set("length", p.Length())
-	set("points", p.Points)
+	set("points", p.points())
+	set("outer_load", int(p.Outer.Load))
 	set("kind", int(p.Kind))
 	set("halved", bit(p.Halved()))
 	set("sine", bit(p.Sine))

@@ -27,7 +27,7 @@ INLINE void load_permuted(const Pass *pass, __global const real2 *src, __local C
     const Place at = locate_loaded(pass, seat);
     Complex x[SHARE];
     int places[SHARE];
-    UNROLL for (int i = 0; i < SHARE; i++) x[i] = load_element(pass, src, at, 1 + share_of(seat, i));
+    UNROLL for (int i = 0; i < SHARE; i++) x[i] = load_any(pass, src, at, 1 + share_of(seat, i));
     UNROLL for (int i = 0; i < SHARE; i++) places[i] = place_of(&pass->in, seat, i);
     UNROLL for (int i = 0; i < SHARE; i++)
       if (is_within(seat, i)) put_cell(tile + (seat.slot * ORDERED_PITCH + places[i]), x[i], 0);
@@ -45,7 +45,7 @@ INLINE void store_permuted(const Pass *pass, __global real2 *dst, __local const 
     const Place at = locate(pass, signal_of(seat));
     UNROLL for (int i = 0; i < SHARE; i++) {
       const Complex z = conjugate(laid_out(tile, seat, places[i]));
-      if (is_within(seat, i)) store_element(pass, dst, at, 1 + share_of(seat, i), z, z);
+      if (is_within(seat, i)) store_any(pass, dst, at, 1 + share_of(seat, i), z, z);
     }
   }
 }
@@ -54,10 +54,10 @@ INLINE bool has_head(const Pass *pass, Seat seat) { return PERMUTED && seat.rank
 
 // Zero for every work-item but the one that has the head.
 INLINE Complex load_head(const Pass *pass, Seat seat, __global const real2 *src) {
-  return has_head(pass, seat) ? load_element(pass, src, locate(pass, signal_of(seat)), 0) : zero();
+  return has_head(pass, seat) ? load_any(pass, src, locate(pass, signal_of(seat)), 0) : zero();
 }
 
 // Bin 0 of the result is the sum of the signal.
 INLINE void store_head(const Pass *pass, Seat seat, __global real2 *dst, Complex sum) {
-  if (has_head(pass, seat)) store_element(pass, dst, locate(pass, signal_of(seat)), 0, sum, sum);
+  if (has_head(pass, seat)) store_any(pass, dst, locate(pass, signal_of(seat)), 0, sum, sum);
 }

@@ -106,7 +106,7 @@ func newFiltering(dev *engine.Device, signal operand, filter []int, mode Mode, c
 	if err := checkFits(dev, operand{signal.typ, filter}); err != nil {
 		return f, err
 	}
-	c, err := newConvolver(signal, filter, mode, o)
+	c, err := newConvolver(signal, filter, mode, o, dev.IsHost())
 	if err != nil {
 		return f, err
 	}

@@ -28,6 +28,9 @@ func (f *filtering) setFirstSpectrum(stream *device.Stream, spectrum, filter eng
 	l.src.offset = k.src.Offset
 	h := newHost[float64]()
 	for _, j := range f.prepare.recipe(l) {
+		if data[j.out.store] == nil {
+			data[j.out.store] = make([]float64, 2*j.out.size)
+		}
 		h.bind(j).run(&data)
 	}
 	return write(s, spectrum, data[destination])

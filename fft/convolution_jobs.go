@@ -24,10 +24,13 @@ type convolver struct {
 	// If hop is not 0, the one axis goes by overlap-save: blocks of the transform's length start hop apart, the first
 	// of them lead points before the signal.
 	hop, lead int
+	// If echo is not 0, a circular convolution along the one axis is padded to a smooth length of at least twice its own.
+	// The filter then stands a second time at echo, which is one period before the start.
+	echo int
 }
 
-// newConvolver takes a signal and a filter of one rank.
-func newConvolver(signal operand, filter []int, mode Mode, o options) (*convolver, error) {
+// newConvolver takes a signal and a filter of one rank. The host has butterflies of any prime, so it takes no echo.
+func newConvolver(signal operand, filter []int, mode Mode, o options, host bool) (*convolver, error) {
 	if mode < Full || mode > Circular {
 		return nil, fmt.Errorf("there is no mode %d", mode)
 	}
@@ -54,6 +57,9 @@ func newConvolver(signal operand, filter []int, mode Mode, o options) (*convolve
 		if mode != Circular {
 			// What wraps round must miss the points that are kept.
 			lengths[axis] = fastLength(max(n+k-1-start[axis], start[axis]+kept[axis], k), isReal && axis == axes[0])
+		} else if len(axes) == 1 && !host && kernel.PassedLength(n) != n {
+			lengths[axis] = fastLength(2*n, isReal)
+			c.echo = lengths[axis] - n
 		}
 		block := 1 << bits.Len(uint(max(blockFilters*k, shortestBlock)-1))
 		if mode != Circular && len(axes) == 1 && lengths[axis] > 2*block {
@@ -104,7 +110,20 @@ func fastLength(n int, halved bool) int {
 	return NextFastLen(n)
 }
 
-func (c *convolver) filterJobs(l layout) []job { return c.filter.forward(l.dst, l.src, len(c.axes)) }
+func (c *convolver) filterJobs(l layout) []job {
+	if c.echo == 0 {
+		return c.filter.forward(l.dst, l.src, len(c.axes))
+	}
+	axis, twice := c.axes[0], *c.filter
+	twice.given[axis] += c.echo
+	both := dense(work, twice.given, rowMajor(c.rank))
+	second := c.copy(both, l.src, c.filter.given)
+	// The first copy goes on in zeros up to the second.
+	first := second
+	first.blockAxis, first.slide, first.shape[axis], first.in.Bounds.Limit = axis, 1, c.echo, c.filter.given[axis]
+	second.out.offset += c.echo * both.strides[axis]
+	return append([]job{first, second}, twice.forward(l.dst, both, 1)...)
+}
 
 // jobs transforms all axes but one, filters along that one, and undoes the others.
 func (c *convolver) jobs(l layout) []job {
@@ -129,7 +148,7 @@ func (c *convolver) jobs(l layout) []job {
 func (c *convolver) inBlocks(j job, l layout) (jobs []job) {
 	axis, in := j.axis, l.src
 	if l.inPlace { // A block would overwrite what the next must read.
-		jobs = append(jobs, c.copy(dense(work, c.given, l.src.order(c.rank)), l.src))
+		jobs = append(jobs, c.copy(dense(work, c.given, l.src.order(c.rank)), l.src, c.given))
 		in = jobs[0].out
 	}
 	j.in, j.out = c.signalIn(&j, in), c.signalOut(&j, l.dst)
@@ -142,9 +161,9 @@ func (c *convolver) inBlocks(j job, l layout) (jobs []job) {
 	return append(jobs, j)
 }
 
-// copy returns a job that copies the signal: a transform of one point, along an extra axis.
-func (c *convolver) copy(to, from side) job {
-	j := job{Points: 1, rank: c.rank + 1, axis: c.rank, shape: c.given, in: from, out: to, scale: 1}
+// copy returns a job that copies an array: a transform of one point, along an extra axis.
+func (c *convolver) copy(to, from side, shape perAxis) job {
+	j := job{Points: 1, rank: c.rank + 1, axis: c.rank, shape: shape, in: from, out: to, scale: 1}
 	if c.real {
 		j.Kind, j.in.Step, j.out.Step, j.out.size = kernel.Fourier, kernel.Samples, kernel.Samples, engine.CeilDiv(to.size, 2)
 	}

@@ -108,6 +108,9 @@ var convolutions = []convolution{
 
 	{trial{shape: []int{3, 202}, axes: []int{1}, inverse: true}, []int{1, 202}, fft.Circular},
 	{trial{shape: []int{3, 101}, axes: []int{1}}, []int{3, 5}, fft.Circular},
+	{trial{shape: []int{59, 3}, axes: []int{0}, inPlace: true}, []int{59, 3}, fft.Circular},
+	{trial{shape: []int{2, 17}, axes: []int{1}, inverse: true, dst: layout{Offset: 1, Conj: true}}, []int{1, 1}, fft.Circular},
+	{trial{shape: []int{17, 6}, axes: []int{0, 1}}, []int{4, 3}, fft.Circular},
 	{trial{shape: []int{12000}, axes: []int{0}}, []int{9}, fft.Circular},
 	{trial{shape: []int{30001}, axes: []int{0}}, []int{10}, fft.Full},
 	{trial{shape: []int{3000, 3}, axes: []int{0}, inverse: true}, []int{12, 1}, fft.Valid},
@@ -129,6 +132,18 @@ func TestConvolutions(t *testing.T) {
 			}
 		}
 	}, nil)
+}
+
+func TestCircularConvolutionOfAPrimeLengthTakesOnePass(t *testing.T) {
+	d := devtest.OpenCL(t)
+	s, shape := d.Stream(), []int{7, 59}
+	x := devtest.Upload(t, s, gaussian[complex64](product(shape)), shape...)
+	plan, err := fft.NewConvolution(s, shape, x, fft.Circular, fft.Axes(1))
+	require.NoError(t, err)
+	defer plan.Close()
+	before := d.Stats().Launches
+	require.NoError(t, plan.Apply(s, x, x))
+	require.EqualValues(t, 1, d.Stats().Launches-before)
 }
 
 func TestConvolutionsInFloat64(t *testing.T) {

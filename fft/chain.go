@@ -151,24 +151,29 @@ func (j job) plain(v kernel.Variant, spare side) []link {
 	if buffers[0].Conj = false; j.inPlace {
 		buffers[0], buffers[1] = buffers[1], buffers[0]
 	}
-	return j.split(v, buffers)
+	return j.split(j.radices(v), buffers)
 }
 
-// split returns the passes that v wants for a smooth length. They write their partial results to the two buffers in
-// turn.
+// radices returns the lengths of the passes that v wants for a smooth length.
+func (j *job) radices(v kernel.Variant) []int {
+	whole := j.whole()
+	return v.Split(&whole.Pass)
+}
+
+// split returns passes of these lengths. They write their partial results to the two buffers in turn. A filter is the
+// first pass's alone, and has a row for each of its signals.
 //
 // A length that is too long for one pass is split in Stockham's way: every pass but the last multiplies by twiddles
 // and reorders, so it cannot work in place, and no pass is spent on a transpose.
-func (j job) split(v kernel.Variant, buffers [2]side) (links []link) {
-	whole := j.whole()
+func (j job) split(radices []int, buffers [2]side) (links []link) {
 	done, from := 1, j.in
-	for i, radix := range v.Split(&whole.Pass) {
+	for i, radix := range radices {
 		s, pass := stage{done, radix, j.Points / done / radix}, j
 		if pass.in = from; s.left > 1 {
 			from = buffers[i%2]
 			pass.out, pass.scale = from.with(kernel.Twiddle), 1
 		}
-		links, done = append(links, pass.link(s)), done*radix
+		links, done, j.filter = append(links, pass.link(s)), done*radix, side{}
 	}
 	return links
 }

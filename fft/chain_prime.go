@@ -1,6 +1,10 @@
 package fft
 
-import kernel "github.com/clnum/clnum/kernels/fft"
+import (
+	"slices"
+
+	kernel "github.com/clnum/clnum/kernels/fft"
+)
 
 // primeChain is plain for a length with a prime factor that has no butterfly. Both ways turn it into a convolution.
 func (j job) primeChain(v kernel.Variant) []link {
@@ -9,12 +13,27 @@ func (j job) primeChain(v kernel.Variant) []link {
 	}
 	there := j.padded()
 	back := there
-	weights, filter := j.chirpTables()
 	a, b := j.scratch(spareA, there.Points), j.scratch(spareB, there.Points)
 	there.out, there.scale, back.in = a.with(kernel.Weigh), 1, a
-	links := there.split(v, [2]side{a, b})
-	links[0].tables[inTable], links[len(links)-1].tables[outTable] = weights, filter
-	links = append(links, back.split(v, [2]side{b, a})...)
+	radices := there.radices(v)
+	links := there.split(radices, [2]side{a, b})
+	last := len(links) - 1
+
+	// With its radices reversed, the second transform starts on the signals with which the first ends. One filtered pass
+	// can then do both.
+	if last > 0 {
+		joined, buffers := back.filteredByTable(), [2]side{a, b}
+		joined.in = buffers[(last-1)%2]
+		slices.Reverse(radices)
+		if rest := joined.split(radices, [2]side{buffers[last%2], joined.in}); v.Takes(&rest[0].Pass) {
+			weights, filter := j.chirpTables(radices[0])
+			links[0].tables[inTable], rest[0].tables[filterTable], rest[last].tables[outTable] = weights, filter, weights
+			return append(links[:last], rest...)
+		}
+	}
+	weights, filter := j.chirpTables(0)
+	links[0].tables[inTable], links[last].tables[outTable] = weights, filter
+	links = append(links, back.split(back.radices(v), [2]side{b, a})...)
 	links[len(links)-1].tables[outTable] = weights
 	return links
 }
@@ -33,12 +52,12 @@ func (j job) primePass(v kernel.Variant) (l link, ok bool) {
 
 // bluestein returns the pass that does the job by Bluestein's algorithm, which is a filter between two weighings.
 func (j job) bluestein() link {
-	weights, filter := j.chirpTables()
+	weights, filter := j.chirpTables(0)
 	return j.through(j.padded(), weights, filter, weights)
 }
 
-func (j *job) chirpTables() (weights, filter tableKey) {
-	return tableKey{kind: chirpWeights, n: j.Points}, tableKey{kind: chirpSpectrum, n: j.Points}
+func (j *job) chirpTables(row int) (weights, filter tableKey) {
+	return tableKey{kind: chirpWeights, n: j.Points, row: row}, tableKey{kind: chirpSpectrum, n: j.Points, row: row}
 }
 
 // padded returns the convolution of Bluestein's algorithm, with no filter.
@@ -62,14 +81,19 @@ func (j *job) convolution(length int, step kernel.Step) job {
 	return c
 }
 
-// through returns the pass that does all of j as the convolution c, with a filter that is a table, and these tables for
-// its steps.
+// through returns the pass that does all of j as the convolution c, with these tables for its steps and its filter.
 func (j *job) through(c job, in, filter, out tableKey) link {
-	c.filter.Step, c.filter.store, c.filter.strides[c.axis] = kernel.Weigh, spectrum, 1
+	c = c.filteredByTable()
 	l := c.whole()
 	l.tables[inTable], l.tables[filterTable], l.tables[outTable] = in, filter, out
 	if j.Kind == kernel.Fourier {
 		l.Outer = kernel.Outer{Points: j.Points, Load: j.in.Step, Store: j.out.Step}
 	}
 	return l
+}
+
+// filteredByTable gives j a filter that all its signals share.
+func (j job) filteredByTable() job {
+	j.filter.Step, j.filter.store, j.filter.strides[j.axis] = kernel.Weigh, spectrum, 1
+	return j
 }

@@ -90,6 +90,7 @@ func (j *job) withSteps(kind tableKind) link {
 func (j *job) link(s stage) link {
 	in, out := j.in.strides[j.axis], j.out.strides[j.axis]
 	dims := []dimension{{count: s.done, in: in, out: out}, {count: s.left, in: s.done * in, out: s.done * s.radix * out}}
+	dims[1].filter = s.radix * j.filter.strides[j.axis]
 	switch j.out.Step {
 	case kernel.Twiddle:
 		dims[1].slide = 1

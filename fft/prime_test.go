@@ -120,3 +120,16 @@ func TestBluesteinInOnePass(t *testing.T) {
 		require.Zero(t, scratchOf[complex64](t, d, shape, 1))
 	}
 }
+
+// The convolution has 16×12 points.
+func TestBluesteinsTwoTransformsShareAPass(t *testing.T) {
+	for _, d := range []*device.Device{devtest.OpenCL(t, tuned("general", tinyLimits["general"])), devtest.OpenCL(t, tuned("registers", kernels.Params{
+		"RADIX": 8, "ROUNDS": 1, "ITEMS": 32, "LONGEST": 32, "ACROSS": 32, "WIDTH": 32, "TILE": 256, "PARTS": 1, "ZIGZAG": 1,
+	}))} {
+		for _, inverse := range []bool{false, true} {
+			before := d.Stats().Launches
+			try[complex64](t, d, trial{shape: []int{3, 95}, axes: []int{1}, inPlace: inverse, inverse: inverse})
+			require.EqualValues(t, 3, d.Stats().Launches-before)
+		}
+	}
+}

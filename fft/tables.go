@@ -36,6 +36,7 @@ type tableKey struct {
 	n       int
 	radices uint64 // For the tables of a kernel's stages.
 	roots   dft.Progression
+	row     int // If not 0, a chirp's spectrum is transposed into rows of this length.
 }
 
 // tables holds a plan's constants on its device. It is not safe for concurrent use.
@@ -67,25 +68,38 @@ func (t *tables) ofStep(key tableKey, window []float64) (*engine.Buffer, error) 
 	case key.kind == windowWeights || key.kind == synthesisWeights:
 		err = t.keep(key)(uploadAs(t.dev, t.typ.IsDouble(), window))
 	case key.kind == chirpWeights || key.kind == chirpSpectrum:
-		err = t.addChirp(key.n)
+		err = t.addChirp(key)
 	default:
 		err = t.addRader(key)
 	}
 	return t.buffers[key], err
 }
 
-func (t *tables) addChirp(n int) error {
+func (t *tables) addChirp(key tableKey) error {
 	// Asking first spares the host a long computation whose result cannot be kept.
-	room, err := t.dev.Utility().Alloc(t.typ, dft.ChirpLength(n))
+	room, err := t.dev.Utility().Alloc(t.typ, dft.ChirpLength(key.n))
 	if err != nil {
 		return fmt.Errorf("the plan's tables: %w", err)
 	}
 	room.Buf.Close()
-	chirp := dft.NewChirp(n)
-	if err := t.add(tableKey{kind: chirpWeights, n: n}, chirp.Weights); err != nil {
+	chirp := dft.NewChirp(key.n)
+	key.kind = chirpWeights
+	if err := t.add(key, chirp.Weights); err != nil {
 		return err
 	}
-	return t.add(tableKey{kind: chirpSpectrum, n: n}, chirp.Spectrum)
+	if key.kind = chirpSpectrum; key.row != 0 {
+		chirp.Spectrum = inRows(chirp.Spectrum, key.row)
+	}
+	return t.add(key, chirp.Spectrum)
+}
+
+// inRows transposes a matrix into rows of this length.
+func inRows(values []complex128, length int) []complex128 {
+	rows, transposed := len(values)/length, make([]complex128, len(values))
+	for i := range transposed {
+		transposed[i] = values[i%length*rows+i/length]
+	}
+	return transposed
 }
 
 func (t *tables) addRader(key tableKey) error {

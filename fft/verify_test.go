@@ -29,6 +29,7 @@ func TestVerifyTellsRightFromWrong(t *testing.T) {
 	}{
 		{in: kernel.Weigh, out: kernel.Twiddle},
 		{in: kernel.Weigh, out: kernel.Weigh, filtered: true},
+		{out: kernel.Twiddle, filtered: true},
 		{kind: kernel.Fourier, in: kernel.Samples, out: kernel.Bins},
 		{kind: kernel.Fourier, in: kernel.Samples, out: kernel.Twiddle},
 		{kind: kernel.Type2, in: kernel.Bins, out: kernel.Samples, broken: true},
@@ -101,11 +102,11 @@ func TestKnownAnswerOfRealTransformsAroundAPass(t *testing.T) {
 	require.NoError(t, err)
 	v, p := kernel.NewVariant(dev.Target, typ, &choices[0]), newScheduler(dev, typ)
 	defer p.close()
-	samples, bins := side{strides: perAxis{17, 1}}.with(kernel.Samples), side{strides: perAxis{9, 1}}.with(kernel.Bins)
-	forward := job{Kind: kernel.Fourier, Points: 17, rank: 2, axis: 1, shape: perAxis{100}, in: samples, out: bins}
-	inverse := forward
-	inverse.in, inverse.out = bins, samples
-	for _, l := range []link{forward.rader(), inverse.bluestein()} {
+	rows := func(n int, in, out kernel.Step) job {
+		d := side{strides: perAxis{n, 1}}
+		return job{Kind: kernel.Fourier, Points: n, rank: 2, axis: 1, shape: perAxis{100}, in: d.with(in), out: d.with(out)}
+	}
+	for _, l := range []link{rows(51, kernel.Samples, kernel.Bins).bluestein(), rows(37, kernel.Bins, kernel.Samples).rader()} {
 		ready, err := newLaunch(l, v)
 		require.NoError(t, err)
 		require.NoError(t, p.complete(&ready))

@@ -113,7 +113,9 @@ func (v lanes) cores() int { return max(1, v.target.ComputeUnits) }
 
 func (v lanes) Takes(whole *Pass) bool {
 	inPlace := whole.Kind == Complex || whole.Kind == Fourier && whole.Halved() && !whole.Windowed
-	return !whole.Enclosed() && whole.Length()<<bit(!inPlace || whole.Filtered()) <= v.cells()
+	// Each lane of a pass between two transforms would gather a filter of its own.
+	between := whole.Filtered() && whole.Out.Step == Twiddle
+	return !whole.Enclosed() && !between && whole.Length()<<bit(!inPlace || whole.Filtered()) <= v.cells()
 }
 
 // Split takes no more passes than it must. The last is short, and fills whole vectors in the pass before if it can.

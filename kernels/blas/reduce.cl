@@ -71,6 +71,19 @@ INLINE void take(int op, tallies *t, vec x, vec y, int step) {
   }
 }
 
+// The tally of `count` scalars of a pack, from number `lane` on. That one's index was `first`, and each step added `jump`.
+INLINE tally merge_lanes(int op, const tallies *t, int lane, int count, long first, int jump) {
+  const unpacked a = {t->a}, b = {t->b}, c = {t->c};
+  tally all = no_tally(op);
+  for (int i = 0; i < count * PARTS; i++) {
+    const int at = lane * PARTS + i;
+    tally one = {a.parts[at], b.parts[at], c.parts[at], first + (long)b.parts[at] * jump + i / PARTS};
+    if (op <= SUM && i % PARTS) one = (tally){0, a.parts[at], 0, 0};
+    all = merge(op, all, one);
+  }
+  return all;
+}
+
 // The tally of the packs that start at `first`, `jump` apart, up to `end`.
 INLINE tally run(int op, __global const stored *x, long x_stride, __global const stored *y, long y_stride, long first,
                  long end, int jump, int flags) {
@@ -92,14 +105,7 @@ INLINE tally run(int op, __global const stored *x, long x_stride, __global const
     }
     UNROLL for (int i = 0; i < EACH; i++) take(op, &t, conj_vec(op <= SUM && flags & 1, u[i]), conj_vec(flags & 2, v[i]), step + i);
   }
-  const unpacked a = {t.a}, b = {t.b}, c = {t.c};
-  tally all = no_tally(op);
-  for (int i = 0; i < PACK * PARTS; i++) {
-    tally one = {a.parts[i], b.parts[i], c.parts[i], first + (long)b.parts[i] * jump + i / PARTS};
-    if (op <= SUM && i % PARTS) one = (tally){0, a.parts[i], 0, 0};
-    all = merge(op, all, one);
-  }
-  return all;
+  return merge_lanes(op, &t, 0, PACK, first, jump);
 }
 
 // Gives the first of each 2^shift items the tally of them all.
@@ -195,14 +201,8 @@ INLINE void scan_across(REDUCE_ARGS, __global const stored *y, long4 y_layout) {
       }
     }
     for (int r = 0; r < rows; r++) {
-      const unpacked a = {t[r / PACK].a}, b = {t[r / PACK].b}, c = {t[r / PACK].c};
       const long row = start + r;
-      tally all = no_tally(op);
-      for (int i = r % PACK * PARTS; i < (r % PACK + 1) * PARTS; i++) {
-        tally one = {a.parts[i], b.parts[i], c.parts[i], first + (long)b.parts[i]};
-        if (op <= SUM && i % PARTS) one = (tally){0, a.parts[i], 0, 0};
-        all = merge(op, all, one);
-      }
+      const tally all = merge_lanes(op, &t[r / PACK], r % PACK, 1, first, 1);
       if (parts) parts[row * slices + slice] = all;
       else DELIVER(all, row);
     }

@@ -5,7 +5,6 @@ import (
 	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
-	"github.com/clnum/clnum/kernels"
 )
 
 // Gemm computes
@@ -19,12 +18,7 @@ import (
 // roundoff, or three times that for a complex type.
 func Gemm[T Scalar](s *device.Stream, alpha T, a, b device.Array[T], beta T, c device.Array[T]) error {
 	return call("Gemm", s, func(j job) error {
-		// Normalising may make one tall product of a batch of rows, which then reads B once.
-		p := j.product(scalars.Wide(alpha), j.of[0], j.of[1], scalars.Wide(beta), j.of[2]).normalised()
-		if min(p.M, p.N) == 1 && count(p.Batch, p.M, p.N, p.K) >= leastByVector && j.s.Device().Kind != kernels.GPU {
-			return p.byVector(j.s)
-		}
-		return multiply(j.s, p)
+		return multiply(j.s, j.product(scalars.Wide(alpha), j.of[0], j.of[1], scalars.Wide(beta), j.of[2]))
 	}, in("a", a, "mk"), in("b", b, "kn"), out("c", c, "mn"))
 }
 
@@ -35,9 +29,6 @@ const leastByVector = 1 << 20
 func (p product) byVector(s *engine.Stream) error {
 	if p.N > 1 {
 		p = p.transposed()
-	}
-	if p.alpha != 0 {
-		s.Count(0, p.flops())
 	}
 	a := storage{Shape: [2]int{p.M, p.K}}
 	return matVec{a: a.lines(p.a), x: p.b.transposed(), y: p.c.transposed(), batch: p.Batch, alpha: p.alpha, beta: p.beta}.run(s)

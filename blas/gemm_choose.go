@@ -29,6 +29,8 @@ func multiply(s *engine.Stream, p product) error {
 		s.Count(0, p.flops())
 	}
 	switch {
+	case min(p.M, p.N) == 1 && count(p.Batch, p.M, p.N, p.K) >= leastByVector && p.triangles == 0 && d.Kind != kernels.GPU:
+		return p.byVector(s)
 	case d.IsHost():
 		return hostFor(p.typ).multiply(p)
 	case p.onlyScales():
@@ -38,7 +40,8 @@ func multiply(s *engine.Stream, p product) error {
 	choices, err := d.Choices(kernels.Gemm, p.typ)
 	for i := range choices {
 		choice := &choices[i]
-		if !choice.Covers(p.Shape) {
+		// The residue variant leaves all of a triangular operand's product to another, so it takes one only when it is forced.
+		if !choice.Covers(p.Shape) || choice.Variant == kernels.GemmResidue && p.hasZeros() && i < len(choices)-1 {
 			continue
 		}
 		var m multiplier

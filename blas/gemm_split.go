@@ -62,7 +62,7 @@ func slackFor(summed int) func(*product) (float64, bool) {
 // pairsToRound returns in how many places large elements must meet for the residue variant, as docs/accuracy.md derives it.
 // Longer sums of products of bytes could overflow.
 func pairsToRound(p *product) (float64, bool) {
-	return math.Ceil(9 * math.Sqrt(float64(p.K))), p.K >= 256 && p.K <= 1<<15 && p.triangles&^(lowerC|upperC) == 0
+	return math.Ceil(9 * math.Sqrt(float64(p.K))), p.K >= 256 && p.K <= 1<<15 && !p.hasZeros()
 }
 
 // newSplitter builds a variant for a real type, and checks its known answer.

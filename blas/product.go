@@ -86,6 +86,9 @@ func (p product) normalised() product {
 // onlyScales reports whether the product is C = beta·C.
 func (p *product) onlyScales() bool { return p.alpha == 0 || p.K == 0 }
 
+// hasZeros reports whether A or B is triangular.
+func (p *product) hasZeros() bool { return p.triangles&^(lowerC|upperC) != 0 }
+
 // tiles returns the number of tiles of the given size that cover every matrix and slice.
 func (p *product) tiles(height, width int) int {
 	return engine.CeilDiv(p.M, height) * engine.CeilDiv(p.N, width) * p.Batch * p.slices

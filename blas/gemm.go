@@ -5,6 +5,7 @@ import (
 	"github.com/clnum/clnum/internal/args"
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/internal/scalars"
+	"github.com/clnum/clnum/kernels"
 )
 
 // Gemm computes
@@ -22,8 +23,11 @@ func Gemm[T Scalar](s *device.Stream, alpha T, a, b device.Array[T], beta T, c d
 	}, in("a", a, "mk"), in("b", b, "kn"), out("c", c, "mn"))
 }
 
-// leastByVector is the multiplications from which [product.byVector] is worth building another program.
-const leastByVector = 1 << 20
+// suitsVector reports whether p has one row or column, and enough multiplications to be worth building the program of [product.byVector].
+func (p *product) suitsVector() bool {
+	const least = 1 << 20
+	return min(p.M, p.N) == 1 && count(p.Batch, p.M, p.N, p.K) >= least && p.triangles == 0 && p.narrow() == kernels.NoneNarrow
+}
 
 // byVector queues a product with one row or column as [Gemv] does. A CPU would pack the matrix, to use each element once.
 func (p product) byVector(s *engine.Stream) error {

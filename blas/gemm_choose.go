@@ -29,7 +29,7 @@ func multiply(s *engine.Stream, p product) error {
 		s.Count(0, p.flops())
 	}
 	switch {
-	case min(p.M, p.N) == 1 && count(p.Batch, p.M, p.N, p.K) >= leastByVector && p.triangles == 0 && d.Kind != kernels.GPU:
+	case d.Kind != kernels.GPU && p.suitsVector():
 		return p.byVector(s)
 	case d.IsHost():
 		return hostFor(p.typ).multiply(p)
@@ -40,12 +40,11 @@ func multiply(s *engine.Stream, p product) error {
 	choices, err := d.Choices(kernels.Gemm, p.typ)
 	for i := range choices {
 		choice := &choices[i]
-		// The residue variant leaves all of a triangular operand's product to another, so it takes one only when it is forced.
-		if !choice.Covers(p.Shape) || choice.Variant == kernels.GemmResidue && p.hasZeros() && i < len(choices)-1 {
+		if !p.suits(choice) && i < len(choices)-1 { // The last row takes anything, even if its variant is forced.
 			continue
 		}
 		var m multiplier
-		if m, err = multiplierFor(d, choice, p.typ); err == nil {
+		if m, err = multiplierFor(d, choice, p.typ, p.narrow()); err == nil {
 			err = m.multiply(s, p)
 		}
 		if err == nil {
@@ -60,9 +59,32 @@ func multiply(s *engine.Stream, p product) error {
 	return err
 }
 
-func multiplierFor(d *engine.Device, choice *kernels.Choice, t kernels.Type) (multiplier, error) {
-	type key struct{ choice *kernels.Choice }
-	return engine.Verdict(d, key{choice}, unfit, func() (multiplier, error) { return build(d, choice, t) })
+// suits reports whether a row's own kernel would compute p.
+func (p *product) suits(choice *kernels.Choice) bool {
+	return choice.Covers(p.Shape) && (choice.Variant == kernels.GemmPortable || p.narrow() == kernels.NoneNarrow) &&
+		(choice.Variant != kernels.GemmResidue || !p.hasZeros())
+}
+
+// goesToPortable reports whether the portable variant has the first row for the type and shape of p.
+func (p *product) goesToPortable(d *engine.Device) bool {
+	if d.IsHost() {
+		return false
+	}
+	choices, _ := d.Choices(kernels.Gemm, p.typ) // multiply reports the error.
+	for i := range choices {
+		if choices[i].Covers(p.Shape) {
+			return choices[i].Variant == kernels.GemmPortable
+		}
+	}
+	return false
+}
+
+func multiplierFor(d *engine.Device, choice *kernels.Choice, t kernels.Type, narrow kernels.Narrow) (multiplier, error) {
+	type key struct {
+		choice *kernels.Choice
+		narrow kernels.Narrow
+	}
+	return engine.Verdict(d, key{choice, narrow}, unfit, func() (multiplier, error) { return build(d, choice, t, narrow) })
 }
 
 // distrusted turns an error in building or checking a vendor's variant, or a user's row, into one that lets the next row serve.
@@ -74,10 +96,10 @@ func distrusted(d *engine.Device, choice *kernels.Choice, err error) error {
 	return fmt.Errorf("gemm/%s is %w: %w", choice.Variant, engine.ErrUnfit, err)
 }
 
-func build(d *engine.Device, choice *kernels.Choice, t kernels.Type) (m multiplier, err error) {
+func build(d *engine.Device, choice *kernels.Choice, t kernels.Type, narrow kernels.Narrow) (m multiplier, err error) {
 	switch choice.Variant {
 	case kernels.GemmPortable:
-		m, err = newTiled(d, choice, t)
+		m, err = newTiled(d, choice, t, narrow)
 	case kernels.GemmCPU:
 		m, err = newPacked(d, choice, t)
 	default:
@@ -100,7 +122,7 @@ func buildForMatrixUnits(d *engine.Device, choice *kernels.Choice, t kernels.Typ
 }
 
 func newMMA(d *engine.Device, choice *kernels.Choice) (*tiled, error) {
-	m, err := newTiled(d, choice, kernels.Float64)
+	m, err := newTiled(d, choice, kernels.Float64, kernels.NoneNarrow)
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ type packed struct {
 
 func newPacked(d *engine.Device, choice *kernels.Choice, t kernels.Type) (*packed, error) {
 	p, parts := choice.Params, t.Size()/t.Real().Size()
-	kernel, err := d.Kernel(kernels.GemmProgram(choice.Variant, t, p), "gemm")
+	kernel, err := d.Kernel(kernels.GemmProgram(choice.Variant, t, kernels.NoneNarrow, p), "gemm")
 	return &packed{
 		kernel: kernel, cores: d.ComputeUnits,
 		mr: p["MR"], nr: p["NV"] * p["WIDTH"] / parts, kc: p["KC"] / parts, nc: p["nc"] / parts,

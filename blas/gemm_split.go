@@ -68,7 +68,7 @@ func pairsToRound(p *product) (float64, bool) {
 // newSplitter builds a variant for a real type, and checks its known answer.
 func newSplitter(d *engine.Device, choice *kernels.Choice, t kernels.Type) (v *splitter, err error) {
 	v = &splitter{splitting: splittings[choice.Variant], items: kernels.GemmItems(choice.Variant, choice.Params), units: d.ComputeUnits}
-	program := kernels.GemmProgram(choice.Variant, t, choice.Params)
+	program := kernels.GemmProgram(choice.Variant, t, kernels.NoneNarrow, choice.Params)
 	for name, kernel := range map[string]**engine.Kernel{"pack": &v.pack, "gemm": &v.gemm} {
 		if *kernel, err = d.Kernel(program, name); err != nil {
 			return nil, err
@@ -100,7 +100,7 @@ func plainBehind(d *engine.Device, t kernels.Type) (plain *tiled, err error) {
 	if variant == kernels.GemmMMA {
 		plain, err = newMMA(d, choice)
 	} else {
-		plain, err = newTiled(d, choice, t)
+		plain, err = newTiled(d, choice, t, kernels.NoneNarrow)
 	}
 	if err == nil && (kernels.SplitSide%plain.height != 0 || kernels.SplitSide%plain.width != 0) {
 		err = fmt.Errorf("the tiles of gemm/%s do not divide its own", variant)

@@ -11,19 +11,20 @@ type step struct {
 	items, span int
 }
 
+// stepFor takes the type of C, which may have 16 bits.
 func stepFor(d *engine.Device, name string, t kernels.Type) (step, error) {
 	type key struct {
 		name string
 		typ  kernels.Type
 	}
 	return engine.Memo(d, key{name, t}, func() (step, error) {
+		t, narrow := t, kernels.NoneNarrow
+		if t.IsHalf() {
+			t, narrow = kernels.Float32, kernels.AllNarrow
+		}
 		return d.FirstBuilt(kernels.GemmSteps, t, func(choice kernels.Choice) (st step, err error) {
 			st = step{items: choice.Params["ITEMS"], span: choice.Params["SPAN"]}
-			program := kernels.GemmStepsProgram(t, choice.Params)
-			if name == "widen" || name == "shorten" {
-				program = kernels.ConvertProgram(choice.Params)
-			}
-			st.kernel, err = d.KernelFor(program, name, st.items)
+			st.kernel, err = d.KernelFor(kernels.GemmStepsProgram(t, narrow, choice.Params), name, st.items)
 			return st, err
 		})
 	})
@@ -39,12 +40,24 @@ func (st step) grid(elements int) engine.Grid {
 
 // combine queues C = alpha·(the sum of each matrix's slices in parts) + beta·C.
 func combine(s *engine.Stream, p product, parts *engine.Buffer, slices int) error {
-	st, err := stepFor(s.Device(), "combine", p.typ)
+	const each, leastSpan = 8, 4 // The slices that an item reads at once, and the fewest neighbours worth reading together.
+	t := p.typ
+	if p.narrow() == kernels.AllNarrow {
+		t = p.c.buf.Type
+	}
+	st, err := stepFor(s.Device(), "combine", t)
 	if err != nil {
 		return err
 	}
-	return st.launch(s, p.Batch*p.M*p.N, engine.In(parts), engine.Int(slices), engine.Out(p.c.buf), p.c.layout(),
+	args := append(make([]engine.Arg, 0, 11), engine.In(parts), engine.Int(slices), engine.Out(p.c.buf), p.c.layout(),
 		engine.Long(p.M), engine.Long(p.N), engine.Long(p.Batch), p.form(), p.scalar(p.alpha), p.scalar(p.beta))
+	if span := max(st.items>>log2(slices/each), leastSpan); span < st.items {
+		if st, err = stepFor(s.Device(), "combine_many", t); err != nil {
+			return err
+		}
+		st.span, args = span, append(args, engine.Int(span))
+	}
+	return st.launch(s, p.Batch*p.M*p.N, args...)
 }
 
 // throughScratch has run compute the bare product A·B, in slices, into

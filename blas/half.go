@@ -25,14 +25,16 @@ func GemmHalf[H Half, C Half | float32](s *device.Stream, alpha float32, a, b de
 	}, in("a", a, "mk"), in("b", b, "kn"), out("c", c, "mn"))
 }
 
-// multiplyHalves uses matrix units if it can. If not, it widens the operands, which is exact, and leaves the
-// product to the float32 variants.
+// multiplyHalves uses matrix units if it can. If not, it leaves the product to the float32 variants,
+// and widens the operands, which is exact, for any but the portable one.
 func multiplyHalves(s *engine.Stream, narrow product) (err error) {
 	if err := multiplyNarrow(s, narrow); !unfit(err) {
 		return err
 	}
 	p := narrow
-	p.typ = kernels.Float32
+	if p.typ = kernels.Float32; p.goesToPortable(s.Device()) {
+		return multiply(s, p)
+	}
 	if p.a, err = widen(s, p.a, p.M, p.K, p.Batch, !p.onlyScales()); err != nil {
 		return err
 	}
@@ -83,7 +85,7 @@ func convert(s *engine.Stream, kernel string, wide *engine.Buffer, narrow matrix
 	case s.Device().IsHost():
 		return convertOnHost(wide, narrow, rows, columns, batch, widening, device.Float16.Float32, device.ToFloat16)
 	}
-	st, err := stepFor(s.Device(), kernel, kernels.Float32)
+	st, err := stepFor(s.Device(), kernel, narrow.buf.Type)
 	if err != nil {
 		return err
 	}
@@ -92,7 +94,7 @@ func convert(s *engine.Stream, kernel string, wide *engine.Buffer, narrow matrix
 		useWide, useNarrow = useNarrow, useWide
 	}
 	return st.launch(s, batch*rows*columns, useWide(wide), useNarrow(narrow.buf), narrow.layout(),
-		engine.Long(rows), engine.Long(columns), engine.Long(batch), engine.Bool(brain))
+		engine.Long(rows), engine.Long(columns), engine.Long(batch), engine.Int(narrow.format()))
 }
 
 func convertOnHost[H Half](wide *engine.Buffer, narrow matrix, rows, columns, batch int, widening bool, up func(H) float32, down func(float32) H) error {

@@ -11,7 +11,7 @@ import (
 // product is a batch of C = alpha·A·B + beta·C, where C is not empty.
 type product struct {
 	kernels.Shape
-	typ         kernels.Type
+	typ         kernels.Type // That of the arithmetic. With float32, matrices may have 16-bit elements.
 	a, b, c     matrix
 	alpha, beta complex128
 	triangles   triangles
@@ -33,6 +33,7 @@ const (
 	lowerC
 	upperC
 	pairedForm
+	bfloatForm
 )
 
 func (t triangles) transposed() (turned triangles) {
@@ -107,7 +108,25 @@ func (p *product) form() engine.Arg {
 	if p.paired {
 		form |= int(pairedForm)
 	}
-	return engine.Int(form)
+	return engine.Int(form | p.a.format())
+}
+
+// format returns the bit of `form` that tells the 16-bit types apart.
+func (m matrix) format() int {
+	if m.buf != nil && m.buf.Type == kernels.BFloat16 {
+		return int(bfloatForm)
+	}
+	return 0
+}
+
+func (p *product) narrow() kernels.Narrow {
+	switch {
+	case p.c.buf.Type.IsHalf():
+		return kernels.AllNarrow
+	case p.a.buf != nil && p.a.buf.Type.IsHalf():
+		return kernels.OperandsNarrow
+	}
+	return kernels.NoneNarrow
 }
 
 func (p *product) scalar(z complex128) engine.Arg { return scalarArg(p.typ, z) }

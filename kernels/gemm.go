@@ -129,9 +129,26 @@ var gemmNeeds = map[string][]string{
 	GemmResidue:  {"ptx.cl", "blas/ring.cl", "blas/gemm_strips.cl", "blas/gemm_residue_pack.cl"},
 }
 
-// GemmProgram returns a variant's program. The matrix units' variants take real types only.
-func GemmProgram(variant string, t Type, p Params) Program {
-	source := Source(t, p.macros(), slices.Concat([]string{"blas/scale.cl", "blas/gemm.cl"}, gemmNeeds[variant], []string{"blas/gemm_" + variant + ".cl"})...)
+// Narrow says which matrices of a float32 product have 16-bit elements.
+type Narrow int
+
+// These are the values of NARROW in gemm.cl.
+const (
+	NoneNarrow Narrow = iota
+	OperandsNarrow
+	AllNarrow
+)
+
+func (n Narrow) macros(p Params) Params {
+	p = p.macros()
+	p["NARROW"] = int(n)
+	return p
+}
+
+// GemmProgram returns a variant's program. The matrix units' variants take real types only, and only
+// the portable one takes narrow matrices.
+func GemmProgram(variant string, t Type, narrow Narrow, p Params) Program {
+	source := Source(t, narrow.macros(p), slices.Concat([]string{"blas/scale.cl", "blas/gemm.cl"}, gemmNeeds[variant], []string{"blas/gemm_" + variant + ".cl"})...)
 	if variant == GemmResidue {
 		source = residueMacros() + source
 	}
@@ -152,7 +169,7 @@ func HalfProgram(f HalfForm, p Params) Program {
 			p[name] = 1
 		}
 	}
-	return GemmProgram(GemmHalf, Float32, p)
+	return GemmProgram(GemmHalf, Float32, NoneNarrow, p)
 }
 
 // GemmSteps is the family of element-wise steps around a product.
@@ -163,12 +180,11 @@ var GemmSteps = &Family{
 	},
 }
 
-// GemmStepsProgram returns the program with the kernels combine, mend and, for a complex type, embed.
-func GemmStepsProgram(t Type, p Params) Program {
-	return Program{Name: "gemm_steps", Source: Source(t, p, "blas/scale.cl", "blas/gemm.cl", "blas/gemm_steps.cl")}
-}
-
-// ConvertProgram returns the program with the kernels widen and shorten. It takes the parameters of [GemmSteps].
-func ConvertProgram(p Params) Program {
-	return Program{Name: "convert", Source: GemmStepsProgram(Float32, p).Source + File("blas/convert.cl")}
+// GemmStepsProgram returns the program of gemm_steps.cl. A narrow one also has the kernels of convert.cl.
+func GemmStepsProgram(t Type, narrow Narrow, p Params) Program {
+	files := []string{"blas/scale.cl", "blas/gemm.cl", "blas/gemm_steps.cl"}
+	if narrow != NoneNarrow {
+		files = append(files, "blas/convert.cl")
+	}
+	return Program{Name: "gemm_steps", Source: Source(t, narrow.macros(p), files...)}
 }

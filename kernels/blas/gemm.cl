@@ -1,18 +1,48 @@
 // What the GEMM variants share: their arguments, how a work-group finds its tile, and the last step.
+//
+// NARROW  1 if A and B have 16-bit elements, and 2 if C has too. Only the portable variant and the steps heed it.
 
 // A matrix is a pointer and a long4 of (offset, row stride, column stride, batch stride).
 // The kernel writes C for each slice of `depth` along k, as consecutive matrices of C's batch.
 #define GEMM_ARGS                                                                                \
-  __global const scalar *restrict a, long4 a_layout, __global const scalar *restrict b,          \
-      long4 b_layout, __global scalar *c, long4 c_layout, long4 size /* m, n, k, depth */,       \
+  __global const stored_ab *restrict a, long4 a_layout, __global const stored_ab *restrict b,    \
+      long4 b_layout, __global stored_c *c, long4 c_layout, long4 size /* m, n, k, depth */,     \
       int slices, int form, scalar alpha, scalar beta
 
 // The bits of `form`. Only the named triangle of C is read and written. A triangular A or B holds its
 // zeros, so leaving them out is up to the kernel; such a product has one slice.
 enum {
   CONJUGATE_A = 1, CONJUGATE_B = 2, LOWER_A = 4, UPPER_A = 8, LOWER_B = 16, UPPER_B = 32, LOWER_C = 64, UPPER_C = 128,
-  PAIRED = 256  // The product stands for a complex one, so two columns, or two steps along k, are one index.
+  PAIRED = 256,  // The product stands for a complex one, so two columns, or two steps along k, are one index.
+  BFLOAT = 512   // Elements of 16 bits are bfloat16, and not float16.
 };
+
+#if NARROW
+// These need no half arithmetic. Both types round to nearest, and ties to even.
+INLINE float from_16_bits(ushort bits, int form) { return form & BFLOAT ? as_float((uint)bits << 16) : vload_half(0, (const half *)&bits); }
+INLINE ushort to_16_bits(float x, int form) {
+  const uint bits = as_uint(x);
+  if (form & BFLOAT) return isnan(x) ? bits >> 16 | 0x40 : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+  ushort rounded;
+  vstore_half_rte(x, 0, (half *)&rounded);
+  return rounded;
+}
+typedef ushort stored_ab;
+#define FROM_AB(x, form) from_16_bits(x, form)
+#else
+typedef scalar stored_ab;
+#define FROM_AB(x, form) (x)
+#endif
+
+#if NARROW == 2
+typedef ushort stored_c;
+#define FROM_C(x, form) from_16_bits(x, form)
+#define TO_C(x, form) to_16_bits(x, form)
+#else
+typedef scalar stored_c;
+#define FROM_C(x, form) (x)
+#define TO_C(x, form) (x)
+#endif
 
 typedef struct {
   long row, column;  // Of the tile's first element.
@@ -37,6 +67,8 @@ INLINE int2 columns_of(int form, long row, long column, int room) {
   const int diagonal = clamp((row << paired) - column, -2L, (long)max(room, 0));
   return (int2)(form & UPPER_C ? diagonal : 0, form & LOWER_C ? min(diagonal + 1 + paired, room) : room);
 }
+
+INLINE bool holds(int2 range, int column) { return range.x <= column && column < range.y; }
 
 // Whether a block of C has no element in the triangle.
 INLINE bool outside(int form, long row, long column, int height, int width) {

@@ -18,6 +18,7 @@
 #define BLOCK_RUNS (BK * (PITCH_A + PITCH_B) / RUN)
 #define LOADS_A (BM * BK / ITEMS)
 #define LOADS_B (BN * BK / ITEMS)
+#define AHEAD (TM * TN < 16 / PARTS ? TM * TN : 16 / PARTS)  // Elements of C that an item reads at once.
 
 #if RUN * (1 + COMPLEX) == 4
 typedef real4 run;
@@ -32,53 +33,69 @@ typedef union {
   scalar at[RUN];
 } elements;
 
+// A run of A or B in global memory.
+#if !NARROW
+typedef run stored_run;
+#elif RUN > 1
+typedef JOIN(ushort, RUN) stored_run;
+#else
+typedef ushort stored_run;
+#endif
+
+typedef union {
+  stored_run whole;
+  stored_ab at[RUN];
+} stored_elements;
+
 // An item's part in bringing the blocks of one operand to local memory.
 typedef struct {
-  __global const scalar *from;
+  __global const stored_ab *from;
   long jump, k_stride;  // Between its loads, and along k.
   share s;
-  int lines, conjugate;
+  int lines, form;  // Of the two bits that conjugate, `form` has only this operand's.
 } reader;
 
-INLINE bool reads_wide(__global const scalar *from, long line_stride, long k_stride) {
+INLINE bool reads_wide(__global const void *from, size_t run_bytes, long line_stride, long k_stride) {
   const long other = k_stride == 1 ? line_stride : k_stride;
-  return (k_stride == 1 || line_stride == 1) && other % RUN == 0 && other != 0 && (size_t)from % sizeof(run) == 0;
+  return (k_stride == 1 || line_stride == 1) && other % RUN == 0 && other != 0 && (size_t)from % run_bytes == 0;
 }
 
 // With `wide`, the share counts runs along the contiguous direction.
-INLINE reader reader_of(bool wide, __global const scalar *from, long line_stride, long k_stride, int side, int lines, int conjugate) {
+INLINE reader reader_of(bool wide, __global const stored_ab *from, long line_stride, long k_stride, int side, int lines, int form) {
   const int along = wide && k_stride == 1 ? RUN : 1, across = wide && k_stride != 1 ? RUN : 1;
   share s = share_of(get_local_id(0), ITEMS, side / across, BK / along, line_stride, k_stride);
   s.line *= across;
   s.k *= along;
   return (reader){from + s.line * line_stride + s.k * k_stride, s.line_step * line_stride + s.k_step * k_stride,
-                  k_stride, s, lines, conjugate};
+                  k_stride, s, lines, form};
 }
 
 // Reads the item's share of a block, of which `count` elements exist, and moves on by `deep`.
-INLINE void fetch(bool wide, reader *r, scalar *next, int loads, int count, int deep) {
+INLINE void fetch(bool wide, reader *r, stored_ab *next, int loads, int count, int deep) {
   if (!wide) {
-    UNROLL for (int i = 0; i < loads; i++) next[i] = i < count ? r->from[i * r->jump] : (scalar)0;
+    UNROLL for (int i = 0; i < loads; i++) next[i] = i < count ? r->from[i * r->jump] : (stored_ab)0;
   } else if (count) {
     UNROLL for (int i = 0; i < loads / RUN; i++) {
-      const elements e = {*(__global const run *)(r->from + i * r->jump)};
+      const stored_elements e = {*(__global const stored_run *)(r->from + i * r->jump)};
       UNROLL for (int j = 0; j < RUN; j++) next[i * RUN + j] = e.at[j];
     }
   }
   r->from += deep * r->k_stride;
 }
 
-INLINE void stash(bool wide, const reader *r, const scalar *next, int loads, __local scalar *block, int pitch) {
+INLINE scalar value_of(const reader *r, stored_ab x) { return conj_if(r->form & (CONJUGATE_A | CONJUGATE_B), FROM_AB(x, r->form)); }
+
+INLINE void stash(bool wide, const reader *r, const stored_ab *next, int loads, __local scalar *block, int pitch) {
   block += r->s.k * pitch + r->s.line;
   const int step = r->s.k_step * pitch + r->s.line_step;
   if (!wide) {
-    UNROLL for (int i = 0; i < loads; i++) block[i * step] = conj_if(r->conjugate, next[i]);
+    UNROLL for (int i = 0; i < loads; i++) block[i * step] = value_of(r, next[i]);
   } else if (r->s.line_step) {
-    UNROLL for (int i = 0; i < loads; i++) block[i / RUN * step + i % RUN * pitch] = conj_if(r->conjugate, next[i]);
+    UNROLL for (int i = 0; i < loads; i++) block[i / RUN * step + i % RUN * pitch] = value_of(r, next[i]);
   } else {
     UNROLL for (int i = 0; i < loads / RUN; i++) {
       elements e;
-      UNROLL for (int j = 0; j < RUN; j++) e.at[j] = conj_if(r->conjugate, next[i * RUN + j]);
+      UNROLL for (int j = 0; j < RUN; j++) e.at[j] = value_of(r, next[i * RUN + j]);
       *(__local run *)(block + i * step) = e.whole;
     }
   }
@@ -87,7 +104,7 @@ INLINE void stash(bool wide, const reader *r, const scalar *next, int loads, __l
 INLINE void accumulate(bool wide, scalar sum[TM][TN], reader a, reader b, long depth, int x, int y, __local run *blocks) {
   // The short block comes first, so that the loop has no edge along k.
   const int head = (depth - 1) % BK + 1;
-  scalar next_a[LOADS_A], next_b[LOADS_B];
+  stored_ab next_a[LOADS_A], next_b[LOADS_B];
   fetch(wide, &a, next_a, LOADS_A, wide ? 1 : share_count(a.s, a.lines, head), head);
   fetch(wide, &b, next_b, LOADS_B, wide ? 1 : share_count(b.s, b.lines, head), head);
   const int count_a = wide ? 1 : share_count(a.s, a.lines, BK), count_b = wide ? 1 : share_count(b.s, b.lines, BK);
@@ -120,32 +137,42 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
   scalar sum[TM][TN];
   UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j++) sum[i][j] = 0;
 
-#define ACCUMULATE(wide)                                                                          \
-  accumulate(wide, sum, reader_of(wide, a, a_layout.y, a_layout.z, BM, rows, form & CONJUGATE_A), \
-             reader_of(wide, b, b_layout.z, b_layout.y, BN, columns, form & CONJUGATE_B), depth, x, y, blocks)
-  if (WIDE && rows == BM && columns == BN && depth % BK == 0 && reads_wide(a, a_layout.y, a_layout.z) &&
-      reads_wide(b, b_layout.z, b_layout.y))
+#define ACCUMULATE(wide)                                                                           \
+  accumulate(wide, sum, reader_of(wide, a, a_layout.y, a_layout.z, BM, rows, form & ~CONJUGATE_B), \
+             reader_of(wide, b, b_layout.z, b_layout.y, BN, columns, form & ~CONJUGATE_A), depth, x, y, blocks)
+  if (WIDE && rows == BM && columns == BN && depth % BK == 0 && reads_wide(a, sizeof(stored_run), a_layout.y, a_layout.z) &&
+      reads_wide(b, sizeof(stored_run), b_layout.z, b_layout.y))
     ACCUMULATE(true);
   else
     ACCUMULATE(false);
 
-  const bool in_runs = WIDE && rows == BM && columns == BN && !(form & (LOWER_C | UPPER_C)) && c_layout.z == 1 && reads_wide(c, c_layout.y, 1);
+  const bool in_runs = WIDE && NARROW < 2 && rows == BM && columns == BN && !(form & (LOWER_C | UPPER_C)) && c_layout.z == 1 &&
+                       reads_wide(c, sizeof(run), c_layout.y, 1);
   c += y * RUN * c_layout.y + x * RUN * c_layout.z;
+#define ROW(i) ((i) / RUN * DOWN * RUN + (i) % RUN)
+#define COLUMN(j) ((j) / RUN * ACROSS * RUN + (j) % RUN)
+#define C_AT(i, j) c[ROW(i) * c_layout.y + COLUMN(j) * c_layout.z]
+#define KEPT(i) columns_of(form, at.row + y * RUN + ROW(i), at.column + x * RUN, ROW(i) < rows - y * RUN ? columns - x * RUN : 0)
+
+  // All reads of C come before the writes, since a compiler cannot tell that a read need not wait for a write.
+  UNROLL for (int from = 0; from < TM * TN; from += AHEAD) {
+    stored_c old[AHEAD] = {0};
+    if (!is_zero(beta)) {
+      UNROLL for (int e = from; e < from + AHEAD; e++)
+        if (holds(KEPT(e / TN), COLUMN(e % TN))) old[e - from] = C_AT(e / TN, e % TN);
+    }
+    UNROLL for (int e = from; e < from + AHEAD; e++) sum[e / TN][e % TN] = FINISHED(FROM_C(old[e - from], form), sum[e / TN][e % TN], alpha, beta);
+  }
   if (in_runs) {
     UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j += RUN) {
-      __global run *to = (__global run *)(c + (i / RUN * DOWN * RUN + i % RUN) * c_layout.y + j * ACROSS);
-      elements e = {is_zero(beta) ? (run)0 : *to};
-      UNROLL for (int r = 0; r < RUN; r++) e.at[r] = FINISHED(e.at[r], sum[i][j + r], alpha, beta);
-      *to = e.whole;
+      elements e;
+      UNROLL for (int r = 0; r < RUN; r++) e.at[r] = sum[i][j + r];
+      *(__global run *)(c + ROW(i) * c_layout.y + COLUMN(j)) = e.whole;
     }
     return;
   }
   UNROLL for (int i = 0; i < TM; i++) {
-    const int down = i / RUN * DOWN * RUN + i % RUN;
-    const int2 kept = columns_of(form, at.row + y * RUN + down, at.column + x * RUN, down < rows - y * RUN ? columns - x * RUN : 0);
-    UNROLL for (int j = 0; j < TN; j++) {
-      const int across = j / RUN * ACROSS * RUN + j % RUN;
-      if (kept.x <= across && across < kept.y) finish(c + down * c_layout.y + across * c_layout.z, sum[i][j], alpha, beta);
-    }
+    const int2 kept = KEPT(i);
+    UNROLL for (int j = 0; j < TN; j++) if (holds(kept, COLUMN(j))) C_AT(i, j) = TO_C(sum[i][j], form);
   }
 }

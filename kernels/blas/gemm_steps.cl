@@ -21,17 +21,49 @@ INLINE void advance(long *matrix, long *row, long *column, long rows, long colum
   *row %= rows;
 }
 
+#define COMBINE_ARGS \
+  __global const scalar *parts, int slices, __global stored_c *c, long4 c_layout, long m, long n, long matrices, int form, scalar alpha, scalar beta
+
+// Adds an element's slices to `sum`: every `step`th from `first` on, in order.
+#define ADD_SLICES(sum, first, step) \
+  _Pragma("unroll 8") for (int s = first; s < slices; s += step) sum += parts[((matrix * slices + s) * m + row) * n + column]
+
+INLINE void finish_element(__global stored_c *c, long4 layout, long matrix, long row, long column, int form, scalar sum, scalar alpha, scalar beta) {
+  c += layout.x + row * layout.y + column * layout.z + matrix * layout.w;
+  *c = TO_C(FINISHED(FROM_C(*c, form), sum, alpha, beta), form);
+}
+
 // C = alpha·(the sum of `slices` consecutive contiguous matrices, in order) + beta·C. With no slices, C = beta·C.
-__kernel GROUP(ITEMS) void combine(__global const scalar *parts, int slices, __global scalar *c, long4 c_layout,
-                                   long m, long n, long matrices, int form, scalar alpha, scalar beta) {
+__kernel GROUP(ITEMS) void combine(COMBINE_ARGS) {
   EACH_ELEMENT(matrices, m, n) {
     if (outside(form, row, column, 1, 1)) continue;
     scalar sum = 0;
-    _Pragma("unroll 8") for (int s = 0; s < slices; s++) sum += parts[((matrix * slices + s) * m + row) * n + column];
-    finish(c + c_layout.x + row * c_layout.y + column * c_layout.z + matrix * c_layout.w, sum, alpha, beta);
+    ADD_SLICES(sum, 0, 1);
+    finish_element(c, c_layout, matrix, row, column, form, sum, alpha, beta);
   }
 }
 
+#if ITEMS > 1
+// The same for many slices. A work-group takes `span` elements, a power of two. Its items share out each one's
+// slices, and their sums are added in order.
+__kernel GROUP(ITEMS) void combine_many(COMBINE_ARGS, int span) {
+  __local scalar sums[ITEMS];
+  const int item = get_local_id(0);
+  const long index = (long)get_group_id(0) * span + item % span;
+  const long matrix = index / (m * n), row = index / n % m, column = index % n;
+  const bool wanted = matrix < matrices && !outside(form, row, column, 1, 1);
+  scalar sum = 0;
+  if (wanted) ADD_SLICES(sum, item / span, ITEMS / span);
+  sums[item] = sum;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (wanted && item < span) {
+    for (int other = item + span; other < ITEMS; other += span) sum += sums[other];
+    finish_element(c, c_layout, matrix, row, column, form, sum, alpha, beta);
+  }
+}
+#endif
+
+#if !NARROW
 // Computes each NaN of C = alpha·A·B again, without the zeros of the triangular A: those may have met an Inf or NaN.
 // A's full row meets all of a column of B, so a column whose element in that row is finite needs nothing.
 // Mending leaves such an element as it is. Each of a column's `bands` has `rows` rows.
@@ -51,6 +83,7 @@ __kernel GROUP(ITEMS) void mend(GEMM_ARGS, long matrices, long bands, int rows) 
     }
   }
 }
+#endif
 
 #if COMPLEX
 // Writes each element x+iy of B as the real block [x y; -y x]. A row of complex numbers, read as reals,

@@ -102,8 +102,11 @@ func build(d *engine.Device, choice *kernels.Choice, t kernels.Type, narrow kern
 		m, err = newTiled(d, choice, t, narrow)
 	case kernels.GemmCPU:
 		m, err = newPacked(d, choice, t)
+	case kernels.GemmMMA:
+		m, err = newMMA(d, choice, t)
+		return m, distrusted(d, choice, err)
 	default:
-		if m, err = buildForMatrixUnits(d, choice, t.Real()); t.IsComplex() {
+		if m, err = newSplitter(d, choice, t.Real()); t.IsComplex() {
 			m = embedded{m}
 		}
 		return m, distrusted(d, choice, err)
@@ -114,17 +117,13 @@ func build(d *engine.Device, choice *kernels.Choice, t kernels.Type, narrow kern
 	return m, distrusted(d, choice, err)
 }
 
-func buildForMatrixUnits(d *engine.Device, choice *kernels.Choice, t kernels.Type) (multiplier, error) {
-	if choice.Variant == kernels.GemmMMA {
-		return newMMA(d, choice)
-	}
-	return newSplitter(d, choice, t)
-}
-
-func newMMA(d *engine.Device, choice *kernels.Choice) (*tiled, error) {
-	m, err := newTiled(d, choice, kernels.Float64, kernels.NoneNarrow)
-	if err != nil {
+func newMMA(d *engine.Device, choice *kernels.Choice, t kernels.Type) (*tiled, error) {
+	m, err := newTiled(d, choice, t, kernels.NoneNarrow)
+	switch {
+	case err != nil:
 		return nil, err
+	case t.IsComplex():
+		return m, knownAnswer(d.Utility(), m, longPairs)
 	}
 	return m, knownAnswer(d.Utility(), m, longIntegers)
 }

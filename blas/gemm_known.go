@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/engine"
+	"github.com/clnum/clnum/internal/scalars"
 	"github.com/clnum/clnum/kernels"
 )
 
@@ -26,9 +28,14 @@ func longIntegers(line, k, operand int) float64 {
 	return float64((1<<21 + x%(1<<21)) * (1 - x%7%2*2))
 }
 
+// longPairs have parts of about 21 bits.
+func longPairs(line, k, operand int) complex128 {
+	return complex(math.Floor(longIntegers(line, 2*k, operand)/2), math.Floor(longIntegers(line, 2*k+1, operand)/2))
+}
+
 // knownAnswer checks a variant that relies on what no driver documents. The product has ragged
 // edges, and more blocks than any variant has slots. The values must keep every sum exact.
-func knownAnswer[T float32 | float64](s *engine.Stream, m multiplier, value func(line, k, operand int) T) error {
+func knownAnswer[T Scalar](s *engine.Stream, m multiplier, value func(line, k, operand int) T) error {
 	const rows, columns, depth = 139, 133, 459
 	a, b, c := make([]T, rows*depth), make([]T, columns*depth), make([]T, rows*columns)
 	for i := range a {
@@ -68,15 +75,16 @@ func knownAnswer[T float32 | float64](s *engine.Stream, m multiplier, value func
 
 func mixed(line, k int) int { return (line+1)*7919 + (k+1)*104729 + line*k }
 
-// innerProducts returns A·Bᵀ, summed in float64.
-func innerProducts[T float32 | float64](a, b []T, depth int) (c []T) {
-	for row := range slices.Chunk(a, depth) {
-		for column := range slices.Chunk(b, depth) {
-			var sum float64
+// innerProducts returns A·Bᵀ, summed in double precision.
+func innerProducts[T Scalar](a, b []T, depth int) (c []T) {
+	columns := scalars.Widen(b)
+	for row := range slices.Chunk(scalars.Widen(a), depth) {
+		for column := range slices.Chunk(columns, depth) {
+			var sum complex128
 			for k, x := range row {
-				sum += float64(x) * float64(column[k])
+				sum += x * column[k]
 			}
-			c = append(c, T(sum))
+			c = append(c, scalars.From[T](sum))
 		}
 	}
 	return c

@@ -98,7 +98,7 @@ func plainBehind(d *engine.Device, t kernels.Type) (plain *tiled, err error) {
 	}
 	choice := &choices[slices.IndexFunc(choices, func(c kernels.Choice) bool { return c.Covers(shape) })]
 	if variant == kernels.GemmMMA {
-		plain, err = newMMA(d, choice)
+		plain, err = newMMA(d, choice, t)
 	} else {
 		plain, err = newTiled(d, choice, t, kernels.NoneNarrow)
 	}

@@ -22,7 +22,7 @@ func newTiled(d *engine.Device, choice *kernels.Choice, t kernels.Type, narrow k
 	if err != nil {
 		return nil, err
 	}
-	return &tiled{choice, kernel, items, p["BM"], p["BN"], slicingOf(d, p)}, nil
+	return &tiled{choice, kernel, items, p["BM"], kernels.GemmWidth(choice.Variant, t, p), slicingOf(d, p)}, nil
 }
 
 func (t *tiled) multiply(s *engine.Stream, p product) error {

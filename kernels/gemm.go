@@ -11,7 +11,7 @@ import (
 const (
 	GemmPortable = "portable"  // OpenCL C 1.2 for any GPU.
 	GemmCPU      = "cpu"       // Packed panels and vector registers.
-	GemmMMA      = "mma"       // float64 on Hopper's matrix units.
+	GemmMMA      = "mma"       // float64 and complex128 on Hopper's matrix units.
 	GemmSplit    = "split"     // float32 as pairs of float16 on Hopper's matrix units.
 	GemmSplitMMA = "split_mma" // The same on those of NVIDIA's cards from Ampere on.
 	GemmResidue  = "residue"   // float64 as remainders of 8 bits on Hopper's matrix units.
@@ -42,16 +42,16 @@ var Gemm = &Family{
 			if !typ.IsDouble() {
 				return errors.New("needs float64 or complex128")
 			}
-			return needsHopper(t, GemmMMA, p)
+			return needsHopper(t, typ, GemmMMA, p)
 		},
 		GemmHalf: func(t Target, typ Type, p Params) error {
 			if !typ.IsHalf() {
 				return errors.New("needs float16 or bfloat16")
 			}
-			return needsHopper(t, GemmHalf, p)
+			return needsHopper(t, typ, GemmHalf, p)
 		},
 		GemmSplit: func(t Target, typ Type, p Params) error {
-			return cmp.Or(maySplit(t, typ, Float32), needsHopper(t, GemmSplit, p))
+			return cmp.Or(maySplit(t, typ, Float32), needsHopper(t, typ, GemmSplit, p))
 		},
 		GemmSplitMMA: func(t Target, typ Type, p Params) error {
 			if t.capability() < ampere {
@@ -61,7 +61,7 @@ var Gemm = &Family{
 			return cmp.Or(maySplit(t, typ, Float32), t.Allows(GemmItems(GemmSplitMMA, p), p["STAGES"]*2*SplitSide*SplitStep*4+driversOwn))
 		},
 		GemmResidue: func(t Target, typ Type, p Params) error {
-			return cmp.Or(maySplit(t, typ, Float64), needsHopper(t, GemmResidue, p))
+			return cmp.Or(maySplit(t, typ, Float64), needsHopper(t, typ, GemmResidue, p))
 		},
 	},
 }
@@ -83,8 +83,8 @@ func maySplit(t Target, typ, takes Type) error {
 	return nil
 }
 
-func needsHopper(t Target, variant string, p Params) error {
-	if wideLocalBytes(variant, p) > t.WideLocalMemory() {
+func needsHopper(t Target, typ Type, variant string, p Params) error {
+	if wideLocalBytes(variant, typ, p) > t.WideLocalMemory() {
 		return errors.New("needs an NVIDIA Hopper GPU, and blocks that fit its local memory")
 	}
 	return t.Allows(GemmItems(variant, p), 0)
@@ -105,10 +105,18 @@ func GemmItems(variant string, p Params) int {
 	return 1
 }
 
-func wideLocalBytes(variant string, p Params) int {
+// GemmWidth returns the columns in a tile of the portable or mma variant. The second's BN counts reals.
+func GemmWidth(variant string, t Type, p Params) int {
+	if variant == GemmMMA && t.IsComplex() {
+		return p["BN"] / 2
+	}
+	return p["BN"]
+}
+
+func wideLocalBytes(variant string, t Type, p Params) int {
 	switch variant {
 	case GemmMMA:
-		return p["STAGES"] * (p["BM"] + p["BN"]) * 16 * 8
+		return p["STAGES"] * (p["BM"] + GemmWidth(variant, t, p)) * 16 * 8
 	case GemmSplit:
 		return p["STAGES"] * (2*SplitSide*SplitDepth*4 + 16) // With two barriers.
 	case GemmResidue:
@@ -132,7 +140,7 @@ var gemmNeeds = map[string][]string{
 // Narrow says which matrices of a float32 product have 16-bit elements.
 type Narrow int
 
-// These are the values of NARROW in gemm.cl.
+// These are the values of HALVES in gemm.cl.
 const (
 	NoneNarrow Narrow = iota
 	OperandsNarrow
@@ -141,18 +149,18 @@ const (
 
 func (n Narrow) macros(p Params) Params {
 	p = p.macros()
-	p["NARROW"] = int(n)
+	p["HALVES"] = int(n)
 	return p
 }
 
-// GemmProgram returns a variant's program. The matrix units' variants take real types only, and only
+// GemmProgram returns a variant's program. The variants that split numbers take real types only, and only
 // the portable one takes narrow matrices.
 func GemmProgram(variant string, t Type, narrow Narrow, p Params) Program {
 	source := Source(t, narrow.macros(p), slices.Concat([]string{"blas/scale.cl", "blas/gemm.cl"}, gemmNeeds[variant], []string{"blas/gemm_" + variant + ".cl"})...)
 	if variant == GemmResidue {
 		source = residueMacros() + source
 	}
-	return Program{Name: "gemm/" + variant, Source: source, PTX: PTXEdit{LocalBytes: wideLocalBytes(variant, p)}}
+	return Program{Name: "gemm/" + variant, Source: source, PTX: PTXEdit{LocalBytes: wideLocalBytes(variant, t, p)}}
 }
 
 // HalfForm is what a program of the half variant is built for.

@@ -24,11 +24,8 @@ var gemmRules = map[string]Rules{
 		Types: []Type{Float64, Complex128},
 		Parameters: withSlicing(
 			Between("STAGES", 3, mostStages), powerOfTwo("STEP", 4, 8), powerOfTwo("WM", 16, 512), powerOfTwo("WN", 8, 512),
-			powerOfTwo("BM", 32, mostItems), powerOfTwo("BN", 32, mostItems)),
-		Relations: func(_ Type, p Params) error {
-			return cmp.Or(p.term("WM").atMost(term{"BM/2", p["BM"] / 2}), p.term("WN").atMost(term{"BN/2", p["BN"] / 2}),
-				sharedOut(p, term{"the work-items, 32·(BM/WM)·(BN/WN)", GemmItems(GemmMMA, p)}, term{"16", 16}))
-		},
+			powerOfTwo("BM", 32, mostItems), powerOfTwo("BN", 16, mostItems)),
+		Relations: mmaRelations,
 	},
 	GemmSplit: {Types: []Type{Float32, Complex64}, Parameters: []Parameter{Between("STAGES", 1, mostStages)}},
 	// These wait for a slot before they give up the one before.
@@ -54,6 +51,16 @@ func portableRelations(t Type, p Params) error {
 	}
 	run.name = "with WIDE, RUN"
 	return cmp.Or(run.atMost(p.term("BK")), run.atMost(term{"an item's share of BM·BK or BN·BK", min(p["BM"], p["BN"]) * p["BK"] / items.value}))
+}
+
+func mmaRelations(t Type, p Params) error {
+	items := term{"the work-items, 32·(BM/WM)·(BN/WN)", GemmItems(GemmMMA, p)}
+	err := cmp.Or(p.term("WM").atMost(term{"BM/2", p["BM"] / 2}), p.term("WN").atMost(term{"BN/2", p["BN"] / 2}), sharedOut(p, items, term{"16", 16}))
+	if err != nil || !t.IsComplex() {
+		return err
+	}
+	// Two items share each element, and B has half as many lines.
+	return cmp.Or(term{"2·BM", 2 * p["BM"]}.atMost(items), items.atMost(term{"BN·8", p["BN"] * 8}))
 }
 
 // sharedOut is what share_of in gemm.cl needs: the items cover whole lines of a block either way, and each has an element.

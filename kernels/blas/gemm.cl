@@ -1,6 +1,6 @@
 // What the GEMM variants share: their arguments, how a work-group finds its tile, and the last step.
 //
-// NARROW  1 if A and B have 16-bit elements, and 2 if C has too. Only the portable variant and the steps heed it.
+// HALVES  1 if A and B have 16-bit elements, and 2 if C has too. Only the portable variant and the steps heed it.
 
 // A matrix is a pointer and a long4 of (offset, row stride, column stride, batch stride).
 // The kernel writes C for each slice of `depth` along k, as consecutive matrices of C's batch.
@@ -17,7 +17,7 @@ enum {
   BFLOAT = 512   // Elements of 16 bits are bfloat16, and not float16.
 };
 
-#if NARROW
+#if HALVES
 // These need no half arithmetic. Both types round to nearest, and ties to even.
 INLINE float from_16_bits(ushort bits, int form) { return form & BFLOAT ? as_float((uint)bits << 16) : vload_half(0, (const half *)&bits); }
 INLINE ushort to_16_bits(float x, int form) {
@@ -34,7 +34,7 @@ typedef scalar stored_ab;
 #define FROM_AB(x, form) (x)
 #endif
 
-#if NARROW == 2
+#if HALVES == 2
 typedef ushort stored_c;
 #define FROM_C(x, form) from_16_bits(x, form)
 #define TO_C(x, form) to_16_bits(x, form)

@@ -53,7 +53,9 @@ __kernel GROUP(ITEMS) void combine_many(COMBINE_ARGS, int span) {
   const long matrix = index / (m * n), row = index / n % m, column = index % n;
   const bool wanted = matrix < matrices && !outside(form, row, column, 1, 1);
   scalar sum = 0;
-  if (wanted) ADD_SLICES(sum, item / span, ITEMS / span);
+  if (wanted) {
+    ADD_SLICES(sum, item / span, ITEMS / span);
+  }
   sums[item] = sum;
   barrier(CLK_LOCAL_MEM_FENCE);
   if (wanted && item < span) {
@@ -63,7 +65,7 @@ __kernel GROUP(ITEMS) void combine_many(COMBINE_ARGS, int span) {
 }
 #endif
 
-#if !NARROW
+#if !HALVES
 // Computes each NaN of C = alpha·A·B again, without the zeros of the triangular A: those may have met an Inf or NaN.
 // A's full row meets all of a column of B, so a column whose element in that row is finite needs nothing.
 // Mending leaves such an element as it is. Each of a column's `bands` has `rows` rows.

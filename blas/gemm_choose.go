@@ -61,7 +61,7 @@ func multiply(s *engine.Stream, p product) error {
 
 // suits reports whether a row's own kernel would compute p.
 func (p *product) suits(choice *kernels.Choice) bool {
-	return choice.Covers(p.Shape) && (choice.Variant == kernels.GemmPortable || p.narrow() == kernels.NoneNarrow) &&
+	return choice.Covers(p.Shape) && (choice.Variant == kernels.GemmPortable || p.narrow() == kernels.NoneNarrow && !p.realDiagonal) &&
 		(choice.Variant != kernels.GemmResidue || !p.hasZeros())
 }
 

@@ -74,11 +74,39 @@ func throughScratch(s *engine.Stream, p product, slices int, run func(product) e
 		return err
 	}
 	defer parts.Release()
-	bare.c, bare.alpha, bare.beta = contiguous(parts, p.M, p.N), 1, 0
+	bare.c, bare.alpha, bare.beta, bare.realDiagonal = contiguous(parts, p.M, p.N), 1, 0, false
 	if err := run(bare); err != nil {
 		return err
 	}
 	return combine(s, p, parts, bare.slices)
+}
+
+// inOneLaunch queues a small product whose A is given by one triangle, if the portable variant would otherwise serve it
+// after other launches. Unless A is mirrored it is triangular, and B is C.
+func (p product) inOneLaunch(s *engine.Stream, upper bool, mirror symmetry, unit bool) (served bool, err error) {
+	const most = 1 << 20 // Multiplications, each of which reads both its factors from global memory.
+	d := s.Device()
+	if count(p.Batch, p.M, p.N, p.K) > most || !p.goesToPortable(d) {
+		return false, nil
+	}
+	rows, err := d.Choices(kernels.GemmSteps, p.typ)
+	if err != nil || rows[0].Params["ITEMS"] < max(p.M, 2) {
+		return false, err
+	}
+	st, err := stepFor(d, "few_rows", p.typ)
+	if unfit(err) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	s.Count(0, p.flops())
+	s.Served(kernels.GemmPortable)
+	p.unconjugate()
+	if p.slices, p.triangles = 1, lowerA; upper {
+		p.triangles = upperA
+	}
+	st.span = st.items / p.M
+	return true, p.launch(s, st.kernel, st.grid(p.Batch*p.N), engine.Long(p.Batch), engine.Int(int(mirror)), engine.Bool(unit))
 }
 
 // slicing is the rule for cutting the depth of a product whose tiles are too few to fill the device.

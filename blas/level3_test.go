@@ -21,36 +21,41 @@ func TestProductsThatFillOneTriangle(t *testing.T) {
 
 func oneTriangle[T blas.Scalar](t *testing.T, on target) {
 	trials(t, on, 48, func(c *trial[T]) {
-		s, n, k, uplo, kind, alpha, beta := c.s, c.size(330), c.size(400), c.uplo(), c.random.IntN(3), c.factor(), c.factor()
+		n, k := c.size(330), c.size(400)
 		if !c.large && c.random.IntN(8) == 0 {
 			n, k = 1+n%10, 5000
 		}
-		form := triangleShape(uplo, n)
-		if form.hermitian = kind > 0 && c.coin() && (alpha != 0 || beta != 1); form.hermitian {
-			beta = of[T](real(scalars.Wide(beta)))
-			alpha = either(kind == 1, of[T](real(scalars.Wide(alpha))), alpha)
-		}
-		a, b, old := c.gaussian(n, k), c.gaussian(n, k), meant(c.gaussian(n, n), form)
-		da, db, dc := c.place(unless(alpha, a)).Array, c.place(unless(alpha, b)).Array, c.place(unless(beta, poisoned(old, form)))
-		c.must(alpha != 0, func() error {
-			switch realBeta := real(scalars.Wide(beta)); {
-			case kind == 0:
-				return blas.Gemmt(s, uplo, alpha, da, db.T(), beta, dc.Array)
-			case kind == 1 && form.hermitian:
-				return blas.Herk(s, uplo, real(scalars.Wide(alpha)), da, realBeta, dc.Array)
-			case kind == 1:
-				return blas.Syrk(s, uplo, alpha, da, beta, dc.Array)
-			case form.hermitian:
-				return blas.Her2k(s, uplo, alpha, da, db, realBeta, dc.Array)
-			}
-			return blas.Syr2k(s, uplo, alpha, da, db, beta, dc.Array)
-		})
-		if kind == 2 {
-			c.isRankTwo(dc.Result(c, s), alpha, a, b, beta, old, form)
-		} else {
-			c.isProduct(dc.Result(c, s), alpha, a, either(kind == 0, b, a).transposed(form.hermitian), beta, old, form)
-		}
+		oneTriangleTrial(c, n, k)
 	})
+}
+
+func oneTriangleTrial[T blas.Scalar](c *trial[T], n, k int) {
+	s, uplo, kind, alpha, beta := c.s, c.uplo(), c.random.IntN(3), c.factor(), c.factor()
+	form := triangleShape(uplo, n)
+	if form.hermitian = kind > 0 && c.coin() && (alpha != 0 || beta != 1); form.hermitian {
+		beta = of[T](real(scalars.Wide(beta)))
+		alpha = either(kind == 1, of[T](real(scalars.Wide(alpha))), alpha)
+	}
+	a, b, old := c.gaussian(n, k), c.gaussian(n, k), meant(c.gaussian(n, n), form)
+	da, db, dc := c.place(unless(alpha, a)).Array, c.place(unless(alpha, b)).Array, c.place(unless(beta, poisoned(old, form)))
+	c.must(alpha != 0, func() error {
+		switch realBeta := real(scalars.Wide(beta)); {
+		case kind == 0:
+			return blas.Gemmt(s, uplo, alpha, da, db.T(), beta, dc.Array)
+		case kind == 1 && form.hermitian:
+			return blas.Herk(s, uplo, real(scalars.Wide(alpha)), da, realBeta, dc.Array)
+		case kind == 1:
+			return blas.Syrk(s, uplo, alpha, da, beta, dc.Array)
+		case form.hermitian:
+			return blas.Her2k(s, uplo, alpha, da, db, realBeta, dc.Array)
+		}
+		return blas.Syr2k(s, uplo, alpha, da, db, beta, dc.Array)
+	})
+	if kind == 2 {
+		c.isRankTwo(dc.Result(c, s), alpha, a, b, beta, old, form)
+	} else {
+		c.isProduct(dc.Result(c, s), alpha, a, either(kind == 0, b, a).transposed(form.hermitian), beta, old, form)
+	}
 }
 
 func TestProductsWithAStructuredMatrix(t *testing.T) {
@@ -58,27 +63,7 @@ func TestProductsWithAStructuredMatrix(t *testing.T) {
 }
 
 func structured[T blas.Scalar](t *testing.T, on target) {
-	trials(t, on, 64, func(c *trial[T]) {
-		s, n, other, uplo, left, alpha, beta := c.s, c.size(560), c.size(200), c.uplo(), c.coin(), c.factor(), c.factor()
-		form, side := triangleShape(uplo, n), either(left, blas.Left, blas.Right)
-		if form.mirrored = c.random.IntN(3) == 0; form.mirrored {
-			form.hermitian = c.coin()
-		} else {
-			form.unit, beta = c.coin(), 0
-		}
-		rows, columns := either(left, n, other), either(left, other, n)
-		a, b, old := c.gaussian(n, n), c.gaussian(rows, columns), c.gaussian(rows, columns)
-		da, db, dc := c.place(unless(alpha, poisoned(a, form))).Array, c.place(unless(alpha, b)), c.place(unless(beta, old))
-		c.must(alpha != 0 && other > 3, func() error {
-			if form.mirrored {
-				return either(form.hermitian, blas.Hemm[T], blas.Symm[T])(s, side, uplo, alpha, da, db.Array, beta, dc.Array)
-			}
-			dc = db
-			return blas.Trmm(s, side, uplo, either(form.unit, blas.Unit, blas.NonUnit), alpha, da, db.Array)
-		})
-		a = meant(a, form)
-		c.isProduct(dc.Result(c, s), alpha, either(left, a, b), either(left, b, a), beta, old, everywhere)
-	})
+	trials(t, on, 64, func(c *trial[T]) { structuredTrial(c, c.size(560), c.size(200)) })
 
 	trials(t, on, 8, func(c *trial[T]) {
 		const columns = 9
@@ -93,6 +78,59 @@ func structured[T blas.Scalar](t *testing.T, on target) {
 			require.Equal(c, i < n*columns && i%columns == 2 && form.holds(i/columns, at), isNaN(v), "the Inf in row %d, and element %d", at, i)
 		}
 	})
+}
+
+func structuredTrial[T blas.Scalar](c *trial[T], n, other int) {
+	s, uplo, left, alpha, beta := c.s, c.uplo(), c.coin(), c.factor(), c.factor()
+	form, side := triangleShape(uplo, n), either(left, blas.Left, blas.Right)
+	if form.mirrored = c.random.IntN(3) == 0; form.mirrored {
+		form.hermitian = c.coin()
+	} else {
+		form.unit, beta = c.coin(), 0
+	}
+	rows, columns := either(left, n, other), either(left, other, n)
+	a, b, old := c.gaussian(n, n), c.gaussian(rows, columns), c.gaussian(rows, columns)
+	da, db, dc := c.place(unless(alpha, poisoned(a, form))).Array, c.place(unless(alpha, b)), c.place(unless(beta, old))
+	c.must(alpha != 0 && other > 3, func() error {
+		if form.mirrored {
+			return either(form.hermitian, blas.Hemm[T], blas.Symm[T])(s, side, uplo, alpha, da, db.Array, beta, dc.Array)
+		}
+		dc = db
+		return blas.Trmm(s, side, uplo, either(form.unit, blas.Unit, blas.NonUnit), alpha, da, db.Array)
+	})
+	a = meant(a, form)
+	c.isProduct(dc.Result(c, s), alpha, either(left, a, b), either(left, b, a), beta, old, everywhere)
+}
+
+// A GPU has kernels of its own for many slices and for small structured products, and a CPU runtime must pose as one to run them.
+func TestLevel3OnASmallGPU(t *testing.T) {
+	d := devtest.OpenCL(t, devtest.Pose(func(t *kernels.Target) { devtest.SmallGPU(t); t.ComputeUnits = 64 }))
+	on, s := target{d, kernels.GemmPortable}, d.Stream()
+	launches := func(want int, call func() error) {
+		t.Helper()
+		before := d.Stats().Launches
+		require.NoError(t, call())
+		require.EqualValues(t, want, d.Stats().Launches-before)
+	}
+
+	trials(t, on, 100, func(c *trial[complex64]) { structuredTrial(c, 1+c.random.IntN(64), 1+c.random.IntN(40)) })
+	a, b := devtest.Upload(t, s, scalars.Gaussian[complex64](1, 49), 7, 7), devtest.Upload(t, s, scalars.Gaussian[complex64](2, 49), 7, 7)
+	out := devtest.Upload(t, s, make([]complex64, 49), 7, 7)
+	launches(1, func() error { return blas.Trmm(s, blas.Left, blas.Lower, blas.Unit, 1, a, b) })
+	launches(1, func() error { return blas.Hemm(s, blas.Right, blas.Upper, 1, a, b, 0, out) })
+	launches(1, func() error { return blas.Herk(s, blas.Lower, 1, a, 0, out) })
+
+	for _, k := range []int{2100, 4200, 40009} { // Each has a different number of work-items for an element.
+		trials(t, on, 4, func(c *trial[complex64]) { oneTriangleTrial(c, 7, k) })
+	}
+
+	// Sums of ones are exact in float32, and float16 holds these.
+	const deep = 1 << 14
+	ones := devtest.Upload(t, s, slices.Repeat([]device.Float16{device.ToFloat16(1)}, 5*deep), 5, deep)
+	sums := devtest.Upload(t, s, make([]device.Float16, 25), 5, 5)
+	launches(2, func() error { return blas.GemmHalf(s, 1, ones, ones.T(), 0, sums) })
+	launches(1, func() error { return blas.GemmHalf(s, 2, ones.Slice(1, 0, 32), ones.Slice(1, 0, 32).T(), 0.5, sums) })
+	require.Equal(t, slices.Repeat([]device.Float16{device.ToFloat16(deep/2 + 64)}, 25), devtest.Download(t, s, sums))
 }
 
 func TestTrsm(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 // symmetry says what a stored triangle implies of the other.
 type symmetry int
 
+// These are the values of `mirror` in gemm_steps.cl.
 const (
 	asymmetric symmetry = iota
 	symmetric

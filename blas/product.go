@@ -17,6 +17,9 @@ type product struct {
 	triangles   triangles
 	paired      bool // It is the real form of a complex product.
 
+	// The diagonal of C, which is kept to a triangle, loses its imaginary parts. Only the portable variant does that.
+	realDiagonal bool
+
 	// The depth is cut into this many slices, whose products are consecutive matrices of C.
 	slices int
 }
@@ -34,6 +37,7 @@ const (
 	upperC
 	pairedForm
 	bfloatForm
+	realDiagonalForm
 )
 
 func (t triangles) transposed() (turned triangles) {
@@ -70,10 +74,7 @@ func (p product) transposed() product {
 // normalised returns the same product in one slice, with a C that is not conjugated and whose rows are its faster direction.
 func (p product) normalised() product {
 	p.slices = 1
-	if p.c.conj {
-		p.a.conj, p.b.conj, p.c.conj = !p.a.conj, !p.b.conj, false
-		p.alpha, p.beta = cmplx.Conj(p.alpha), cmplx.Conj(p.beta)
-	}
+	p.unconjugate()
 	if p.M > 1 && p.N > 1 && p.c.byColumns() {
 		p = p.transposed()
 	}
@@ -82,6 +83,14 @@ func (p product) normalised() product {
 		p.M, p.Batch, p.a.batch, p.c.batch = p.M*p.Batch, 1, 0, 0
 	}
 	return p
+}
+
+// unconjugate restates p for the elements of C as they are stored.
+func (p *product) unconjugate() {
+	if p.c.conj {
+		p.a.conj, p.b.conj, p.c.conj = !p.a.conj, !p.b.conj, false
+		p.alpha, p.beta = cmplx.Conj(p.alpha), cmplx.Conj(p.beta)
+	}
 }
 
 // onlyScales reports whether the product is C = beta·C.
@@ -107,6 +116,9 @@ func (p *product) form() engine.Arg {
 	form := flags(p.a.conj, p.b.conj) | int(p.triangles)
 	if p.paired {
 		form |= int(pairedForm)
+	}
+	if p.realDiagonal {
+		form |= int(realDiagonalForm)
 	}
 	return engine.Int(form | p.a.format())
 }

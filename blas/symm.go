@@ -39,6 +39,9 @@ func (j job) multiplyMirrored(p product, mirror symmetry, uplo Uplo) (err error)
 	if p.onlyScales() {
 		return multiply(j.s, p)
 	}
+	if served, err := p.inOneLaunch(j.s, uplo == Upper, mirror, false); served || err != nil {
+		return err
+	}
 	if p.N <= fewColumns {
 		for column := 0; column < p.N && err == nil; column++ {
 			err = matVec{

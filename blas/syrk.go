@@ -41,6 +41,7 @@ func callRankK(routine string, s *device.Stream, mirror symmetry, uplo Uplo, alp
 			return nil
 		}
 		realDiagonal := mirror == hermitian && p.typ.IsComplex()
+		p.realDiagonal = realDiagonal && p.goesToPortable(j.s.Device())
 		err := multiply(j.s, p)
 		if err == nil && last == 2 {
 			if p.a, p.b, p.beta = b, a.transposed().conjugated(realDiagonal), 1; realDiagonal {
@@ -48,7 +49,7 @@ func callRankK(routine string, s *device.Stream, mirror symmetry, uplo Uplo, alp
 			}
 			err = multiply(j.s, p)
 		}
-		if err != nil || !realDiagonal {
+		if err != nil || !realDiagonal || p.realDiagonal {
 			return err
 		}
 		// A real beta has kept whatever the imaginary parts held out of the real ones.

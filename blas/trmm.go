@@ -13,13 +13,16 @@ func Trmm[T Scalar](s *device.Stream, side Side, uplo Uplo, diag Diag, alpha T, 
 // fewColumns is the width up to which reading a structured matrix once for each column costs less than writing it out in full.
 const fewColumns = 3
 
-// multiplyMatrix is a product of copies: of A with its zeros, most of which the kernels skip, and of B.
+// multiplyMatrix is, unless it is small, a product of copies: of A with its zeros, most of which the kernels skip, and of B.
 func multiplyMatrix(t triangular) (err error) {
+	n := t.a.n
+	p := product{M: n, N: t.columns, K: n, Batch: t.batch, typ: t.b.buf.Type, a: t.a.full(), b: t.b, c: t.b, alpha: t.alpha, triangles: lowerA}
+	if served, err := p.inOneLaunch(t.s, t.a.upper(), asymmetric, t.unit); served || err != nil {
+		return err
+	}
 	if t.columns <= fewColumns {
 		return t.byColumns(multiplyInPlace)
 	}
-	n := t.a.n
-	p := product{M: n, N: t.columns, K: n, Batch: t.batch, typ: t.b.buf.Type, c: t.b, alpha: t.alpha, triangles: lowerA}
 	fill := mapping{op: opTriangle, m: n, n: n, batch: t.batch, x: t.a.matrix, upper: t.a.above > 0}
 	if t.unit {
 		fill.op = opUnitTriangle

@@ -140,7 +140,7 @@ var gemmNeeds = map[string][]string{
 // Narrow says which matrices of a float32 product have 16-bit elements.
 type Narrow int
 
-// These are the values of HALVES in gemm.cl.
+// These are the values of SHORTS in gemm.cl.
 const (
 	NoneNarrow Narrow = iota
 	OperandsNarrow
@@ -149,7 +149,7 @@ const (
 
 func (n Narrow) macros(p Params) Params {
 	p = p.macros()
-	p["HALVES"] = int(n)
+	p["SHORTS"] = int(n)
 	return p
 }
 

@@ -1,6 +1,6 @@
 // What the GEMM variants share: their arguments, how a work-group finds its tile, and the last step.
 //
-// HALVES  1 if A and B have 16-bit elements, and 2 if C has too. Only the portable variant and the steps heed it.
+// SHORTS  1 if A and B have 16-bit elements, and 2 if C has too. Only the portable variant and the steps heed it.
 
 // A matrix is a pointer and a long4 of (offset, row stride, column stride, batch stride).
 // The kernel writes C for each slice of `depth` along k, as consecutive matrices of C's batch.
@@ -14,10 +14,11 @@
 enum {
   CONJUGATE_A = 1, CONJUGATE_B = 2, LOWER_A = 4, UPPER_A = 8, LOWER_B = 16, UPPER_B = 32, LOWER_C = 64, UPPER_C = 128,
   PAIRED = 256,  // The product stands for a complex one, so two columns, or two steps along k, are one index.
-  BFLOAT = 512   // Elements of 16 bits are bfloat16, and not float16.
+  BFLOAT = 512,  // Elements of 16 bits are bfloat16, and not float16.
+  REAL_DIAGONAL = 1024  // C's diagonal loses its imaginary parts. Only the portable variant and the steps heed it.
 };
 
-#if HALVES
+#if SHORTS
 // These need no half arithmetic. Both types round to nearest, and ties to even.
 INLINE float from_16_bits(ushort bits, int form) { return form & BFLOAT ? as_float((uint)bits << 16) : vload_half(0, (const half *)&bits); }
 INLINE ushort to_16_bits(float x, int form) {
@@ -34,7 +35,7 @@ typedef scalar stored_ab;
 #define FROM_AB(x, form) (x)
 #endif
 
-#if HALVES == 2
+#if SHORTS == 2
 typedef ushort stored_c;
 #define FROM_C(x, form) from_16_bits(x, form)
 #define TO_C(x, form) to_16_bits(x, form)
@@ -67,6 +68,9 @@ INLINE int2 columns_of(int form, long row, long column, int room) {
   const int diagonal = clamp((row << paired) - column, -2L, (long)max(room, 0));
   return (int2)(form & UPPER_C ? diagonal : 0, form & LOWER_C ? min(diagonal + 1 + paired, room) : room);
 }
+
+// What C keeps of a result that lies this far below its diagonal.
+INLINE scalar kept_of(int form, long below, scalar z) { return form & REAL_DIAGONAL && below == 0 ? real_part(z) : z; }
 
 INLINE bool holds(int2 range, int column) { return range.x <= column && column < range.y; }
 

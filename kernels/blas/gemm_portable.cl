@@ -34,7 +34,7 @@ typedef union {
 } elements;
 
 // A run of A or B in global memory.
-#if !HALVES
+#if !SHORTS
 typedef run stored_run;
 #elif RUN > 1
 typedef JOIN(ushort, RUN) stored_run;
@@ -146,7 +146,7 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
   else
     ACCUMULATE(false);
 
-  const bool in_runs = WIDE && HALVES < 2 && rows == BM && columns == BN && !(form & (LOWER_C | UPPER_C)) && c_layout.z == 1 &&
+  const bool in_runs = WIDE && SHORTS < 2 && rows == BM && columns == BN && !(form & (LOWER_C | UPPER_C)) && c_layout.z == 1 &&
                        reads_wide(c, sizeof(run), c_layout.y, 1);
   c += y * RUN * c_layout.y + x * RUN * c_layout.z;
 #define ROW(i) ((i) / RUN * DOWN * RUN + (i) % RUN)
@@ -171,8 +171,10 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
     }
     return;
   }
+  const long below = at.row - at.column + (y - x) * RUN;
   UNROLL for (int i = 0; i < TM; i++) {
     const int2 kept = KEPT(i);
-    UNROLL for (int j = 0; j < TN; j++) if (holds(kept, COLUMN(j))) C_AT(i, j) = TO_C(sum[i][j], form);
+    UNROLL for (int j = 0; j < TN; j++)
+      if (holds(kept, COLUMN(j))) C_AT(i, j) = TO_C(kept_of(form, below + (ROW(i) - COLUMN(j)), sum[i][j]), form);
   }
 }

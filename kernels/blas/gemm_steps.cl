@@ -1,4 +1,4 @@
-// The steps before and after a GEMM kernel that some products need.
+// The steps before and after a GEMM kernel that some products need, and small products that can do without them.
 //
 // A work-group takes SPAN consecutive elements of its output, in row-major order.
 //
@@ -30,7 +30,7 @@ INLINE void advance(long *matrix, long *row, long *column, long rows, long colum
 
 INLINE void finish_element(__global stored_c *c, long4 layout, long matrix, long row, long column, int form, scalar sum, scalar alpha, scalar beta) {
   c += layout.x + row * layout.y + column * layout.z + matrix * layout.w;
-  *c = TO_C(FINISHED(FROM_C(*c, form), sum, alpha, beta), form);
+  *c = TO_C(kept_of(form, row - column, FINISHED(FROM_C(*c, form), sum, alpha, beta)), form);
 }
 
 // C = alpha·(the sum of `slices` consecutive contiguous matrices, in order) + beta·C. With no slices, C = beta·C.
@@ -65,7 +65,7 @@ __kernel GROUP(ITEMS) void combine_many(COMBINE_ARGS, int span) {
 }
 #endif
 
-#if !HALVES
+#if !SHORTS
 // Computes each NaN of C = alpha·A·B again, without the zeros of the triangular A: those may have met an Inf or NaN.
 // A's full row meets all of a column of B, so a column whose element in that row is finite needs nothing.
 // Mending leaves such an element as it is. Each of a column's `bands` has `rows` rows.
@@ -84,6 +84,31 @@ __kernel GROUP(ITEMS) void mend(GEMM_ARGS, long matrices, long bands, int rows) 
       finish(out + i * c_layout.y, sum, alpha, beta);
     }
   }
+}
+#endif
+
+#if !SHORTS && ITEMS > 1
+// A whole product whose A is given by the triangle that `form` names, and has at most ITEMS rows. A work-item has one
+// element of C, and a work-group whole columns. A is symmetric if `mirror` is 1 and Hermitian if it is 2.
+// If it is 0, A is triangular, perhaps with a `unit` diagonal, and B is C.
+__kernel GROUP(ITEMS) void few_rows(GEMM_ARGS, long matrices, int mirror, int unit) {
+  const int m = size.x, each = ITEMS / m, item = get_local_id(0), row = item % m;
+  const long line = (long)get_group_id(0) * each + item / m, matrix = line / size.y, column = line % size.y;
+  const bool wanted = item < each * m && matrix < matrices;
+  scalar sum = 0;
+  if (wanted) {
+    __global const scalar *of_a = a + a_layout.x + matrix * a_layout.w;
+    __global const scalar *of_b = (mirror ? b : c) + b_layout.x + column * b_layout.z + matrix * b_layout.w;
+    const int2 reach = convert_int2(reach_of(mirror ? 0 : form, row, column, 1, 1, m));
+    _Pragma("unroll 8") for (int k = reach.x; k < reach.y; k++) {
+      const bool across = form & LOWER_A ? k > row : k < row;
+      scalar x = unit && k == row ? ONE : of_a[(across ? k : row) * a_layout.y + (across ? row : k) * a_layout.z];
+      if (mirror == 2) x = k == row ? real_part(x) : conj_if(across, x);
+      sum = mul_add(conj_if(form & CONJUGATE_A, x), conj_if(form & CONJUGATE_B, of_b[k * b_layout.y]), sum);
+    }
+  }
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (wanted) finish_element(c, c_layout, matrix, row, column, form, sum, alpha, beta);
 }
 #endif
 

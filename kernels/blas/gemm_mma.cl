@@ -139,33 +139,20 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
   }
   __asm__ volatile("cp.async.wait_all;" ::: "memory");
 
-  // Each pair of sums is two neighbours in a row, or one complex number. All reads of C come first, as in gemm_portable.cl.
+  // Each pair of sums is two neighbours in a row, or one complex number. A row's reads of C come before its writes, as in gemm_portable.cl.
   const int inset = (left + 2 * t) / PARTS;
   c += row * c_layout.y + inset * c_layout.z;
-#define C_AT(i, across) c[16 * i * c_layout.y + (across) * c_layout.z]
-#define KEPT(i) columns_of(form, at.row + row + 16 * i, at.column + inset, 16 * i < rows - row ? columns - inset : 0)
-#define EACH_OF_ROW UNROLL for (int j = 0; j < WN / 8; j++) UNROLL for (int e = 0; e < 2; e += PARTS)
   UNROLL for (int i = 0; i < WM / 8; i++) {
-    scalar old[WN / 8][2] = {0};
-    if (!is_zero(beta)) {
-      EACH_OF_ROW if (holds(KEPT(i), 16 / PARTS * j + e)) old[j][e] = C_AT(i, 16 / PARTS * j + e);
-    }
-    EACH_OF_ROW {
-#if COMPLEX
-      const scalar z = FINISHED(old[j][e], (scalar)(sum[i][j][0], sum[i][j][1]), alpha, beta);
-      sum[i][j][0] = z.x, sum[i][j][1] = z.y;
-#else
-      sum[i][j][e] = FINISHED(old[j][e], sum[i][j][e], alpha, beta);
-#endif
-    }
-  }
-  UNROLL for (int i = 0; i < WM / 8; i++) {
-    const int2 kept = KEPT(i);
+#define C_AT(across) c[16 * i * c_layout.y + (across) * c_layout.z]
+    const int2 kept = columns_of(form, at.row + row + 16 * i, at.column + inset, 16 * i < rows - row ? columns - inset : 0);
+    scalar old[WN / 8][2 / PARTS];
+    UNROLL for (int j = 0; j < WN / 8; j++) UNROLL for (int e = 0; e < 2 / PARTS; e++)
+      old[j][e] = !is_zero(beta) && holds(kept, 16 / PARTS * j + e) ? C_AT(16 / PARTS * j + e) : (scalar)0;
     UNROLL for (int j = 0; j < WN / 8; j++) {
 #if COMPLEX
-      if (holds(kept, 8 * j)) C_AT(i, 8 * j) = (scalar)(sum[i][j][0], sum[i][j][1]);
+      if (holds(kept, 8 * j)) C_AT(8 * j) = FINISHED(old[j][0], (scalar)(sum[i][j][0], sum[i][j][1]), alpha, beta);
 #else
-      finish_pair(&C_AT(i, 16 * j), c_layout.z, kept - 16 * j, sum[i][j][0], sum[i][j][1], 1, 0);
+      finish_pair(&C_AT(16 * j), c_layout.z, kept - 16 * j, FINISHED(old[j][0], sum[i][j][0], alpha, beta), FINISHED(old[j][1], sum[i][j][1], alpha, beta), 1, 0);
 #endif
     }
   }

@@ -18,7 +18,7 @@
 #define BLOCK_RUNS (BK * (PITCH_A + PITCH_B) / RUN)
 #define LOADS_A (BM * BK / ITEMS)
 #define LOADS_B (BN * BK / ITEMS)
-#define AHEAD (TM * TN < 16 / PARTS ? TM * TN : 16 / PARTS)  // Elements of C that an item reads at once.
+#define AHEAD (TM * TN < 8 >> DOUBLE ? TM * TN : 8 >> DOUBLE)  // Elements of C that an item reads at once.
 
 #if RUN * (1 + COMPLEX) == 4
 typedef real4 run;
@@ -151,30 +151,29 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
   c += y * RUN * c_layout.y + x * RUN * c_layout.z;
 #define ROW(i) ((i) / RUN * DOWN * RUN + (i) % RUN)
 #define COLUMN(j) ((j) / RUN * ACROSS * RUN + (j) % RUN)
-#define C_AT(i, j) c[ROW(i) * c_layout.y + COLUMN(j) * c_layout.z]
-#define KEPT(i) columns_of(form, at.row + y * RUN + ROW(i), at.column + x * RUN, ROW(i) < rows - y * RUN ? columns - x * RUN : 0)
-
-  // All reads of C come before the writes, since a compiler cannot tell that a read need not wait for a write.
-  UNROLL for (int from = 0; from < TM * TN; from += AHEAD) {
-    stored_c old[AHEAD] = {0};
-    if (!is_zero(beta)) {
-      UNROLL for (int e = from; e < from + AHEAD; e++)
-        if (holds(KEPT(e / TN), COLUMN(e % TN))) old[e - from] = C_AT(e / TN, e % TN);
-    }
-    UNROLL for (int e = from; e < from + AHEAD; e++) sum[e / TN][e % TN] = FINISHED(FROM_C(old[e - from], form), sum[e / TN][e % TN], alpha, beta);
-  }
   if (in_runs) {
     UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j += RUN) {
-      elements e;
-      UNROLL for (int r = 0; r < RUN; r++) e.at[r] = sum[i][j + r];
-      *(__global run *)(c + ROW(i) * c_layout.y + COLUMN(j)) = e.whole;
+      __global run *to = (__global run *)(c + ROW(i) * c_layout.y + COLUMN(j));
+      elements e = {is_zero(beta) ? (run)0 : *to};
+      UNROLL for (int r = 0; r < RUN; r++) e.at[r] = FINISHED(e.at[r], sum[i][j + r], alpha, beta);
+      *to = e.whole;
     }
     return;
   }
+
+  // Several reads of C come before their writes, since a compiler cannot tell that a read need not wait for a write.
+#define C_AT(i, j) c[ROW(i) * c_layout.y + COLUMN(j) * c_layout.z]
+#define KEPT(i, j) holds(columns_of(form, at.row + y * RUN + ROW(i), at.column + x * RUN, ROW(i) < rows - y * RUN ? columns - x * RUN : 0), COLUMN(j))
   const long below = at.row - at.column + (y - x) * RUN;
-  UNROLL for (int i = 0; i < TM; i++) {
-    const int2 kept = KEPT(i);
-    UNROLL for (int j = 0; j < TN; j++)
-      if (holds(kept, COLUMN(j))) C_AT(i, j) = TO_C(kept_of(form, below + (ROW(i) - COLUMN(j)), sum[i][j]), form);
+  UNROLL for (int from = 0; from < TM * TN; from += AHEAD) {
+    stored_c old[AHEAD];
+    UNROLL for (int e = 0; e < AHEAD; e++) {
+      const int i = (from + e) / TN, j = (from + e) % TN;
+      old[e] = !is_zero(beta) && KEPT(i, j) ? C_AT(i, j) : (stored_c)0;
+    }
+    UNROLL for (int e = 0; e < AHEAD; e++) {
+      const int i = (from + e) / TN, j = (from + e) % TN;
+      if (KEPT(i, j)) C_AT(i, j) = TO_C(kept_of(form, below + (ROW(i) - COLUMN(j)), FINISHED(FROM_C(old[e], form), sum[i][j], alpha, beta)), form);
+    }
   }
 }

@@ -2,8 +2,8 @@ package blas
 
 import "github.com/clnum/clnum/internal/engine"
 
-// embedded computes a complex product with a real variant. A and C are read as
-// real matrices of twice the width, and each element of B becomes a 2×2 block.
+// embedded computes a complex product with a variant that splits real numbers. A and C are
+// read as real matrices of twice the width, and each element of B becomes a 2×2 block.
 // The multiplications are the same as in the complex formula.
 type embedded struct{ real multiplier }
 

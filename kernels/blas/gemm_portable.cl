@@ -18,7 +18,7 @@
 #define BLOCK_RUNS (BK * (PITCH_A + PITCH_B) / RUN)
 #define LOADS_A (BM * BK / ITEMS)
 #define LOADS_B (BN * BK / ITEMS)
-#define AHEAD (TM * TN < 8 >> DOUBLE ? TM * TN : 8 >> DOUBLE)  // Elements of C that an item reads at once.
+#define AHEAD (TM * TN < 8 ? TM * TN : 8)  // Elements of C that an item reads at once.
 
 #if RUN * (1 + COMPLEX) == 4
 typedef real4 run;

@@ -18,7 +18,7 @@
 #define BLOCK_RUNS (BK * (PITCH_A + PITCH_B) / RUN)
 #define LOADS_A (BM * BK / ITEMS)
 #define LOADS_B (BN * BK / ITEMS)
-#define AHEAD (TM * TN < 8 ? TM * TN : 8)  // Elements of C that an item reads at once.
+#define AHEAD (TN < 8 && TM > 1 ? 2 : 1)  // Rows of C that an item reads at once.
 
 #if RUN * (1 + COMPLEX) == 4
 typedef real4 run;
@@ -163,17 +163,19 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
 
   // Several reads of C come before their writes, since a compiler cannot tell that a read need not wait for a write.
 #define C_AT(i, j) c[ROW(i) * c_layout.y + COLUMN(j) * c_layout.z]
-#define KEPT(i, j) holds(columns_of(form, at.row + y * RUN + ROW(i), at.column + x * RUN, ROW(i) < rows - y * RUN ? columns - x * RUN : 0), COLUMN(j))
+#define EACH_KEPT UNROLL for (int r = 0; r < AHEAD; r++) UNROLL for (int j = 0; j < TN; j++) if (holds(kept[r], COLUMN(j)))
   const long below = at.row - at.column + (y - x) * RUN;
-  UNROLL for (int from = 0; from < TM * TN; from += AHEAD) {
-    stored_c old[AHEAD];
-    UNROLL for (int e = 0; e < AHEAD; e++) {
-      const int i = (from + e) / TN, j = (from + e) % TN;
-      old[e] = !is_zero(beta) && KEPT(i, j) ? C_AT(i, j) : (stored_c)0;
+  UNROLL for (int i = 0; i < TM; i += AHEAD) {
+    int2 kept[AHEAD];
+    UNROLL for (int r = 0; r < AHEAD; r++)
+      kept[r] = columns_of(form, at.row + y * RUN + ROW(i + r), at.column + x * RUN, ROW(i + r) < rows - y * RUN ? columns - x * RUN : 0);
+    stored_c old[AHEAD][TN] = {0};
+    if (!is_zero(beta)) {
+      EACH_KEPT old[r][j] = C_AT(i + r, j);
     }
-    UNROLL for (int e = 0; e < AHEAD; e++) {
-      const int i = (from + e) / TN, j = (from + e) % TN;
-      if (KEPT(i, j)) C_AT(i, j) = TO_C(kept_of(form, below + (ROW(i) - COLUMN(j)), FINISHED(FROM_C(old[e], form), sum[i][j], alpha, beta)), form);
+    EACH_KEPT {
+      const scalar z = FINISHED(FROM_C(old[r][j], form), sum[i + r][j], alpha, beta);
+      C_AT(i + r, j) = TO_C(kept_of(form, below + (ROW(i + r) - COLUMN(j)), z), form);
     }
   }
 }

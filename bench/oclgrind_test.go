@@ -21,7 +21,7 @@ var simulatedCases = strings.Fields(`
 	saxpy/1031/views sgeam/37x45/tt sdot/1031/batch=3/views snrm2/40003 isamax/1031
 	sgemv/67x131 sgemv/131x51/t/update/views sgemv/3x40003 sgemv/5x3/batch=9 ssymv/151 sspmv/37/lower sgbmv/67x45/band=3
 	sger/37x45 strttp/37 strsv/151 strsv/300/lower stbsv/45/t/band=3 strsm/67x19/lower
-	sgemm/37x45x19/tt/update/views sgemm/9x9x600 sgemm/5x3x2100 hgemm/9x9x9 ssyrk/37x9 strmm/9x5 strmm/67x5 cgemm/13x14x9/cc
+	sgemm/37x45x19/tt/update/views sgemm/9x9x600 sgemm/5x3x4200 hgemm/9x9x9 ssyrk/37x9 strmm/9x5 strmm/67x5 cgemm/13x14x9/cc
 	cfft/35x6/inverse/views cfft/120/batch=3/variant=registers cfft/97/batch=2/variant=registers cfft/67/batch=2 sdct/67
 	sfft/60/batch=3 sfft/64/batch=3/variant=registers sdct/45/type=4 cconv/32x32/batch=2/circular/variant=registers
 	sgetrf/53x51 sgetrf/1100x3 sgesv/9x2/batch=3/views spotrf/67 sgeqrf/37x19 sgeqrf/1100x3 ssyev/9 sgesvd/9x7 slange/23x29

@@ -62,13 +62,13 @@ func slackFor(summed int) func(*product) (float64, bool) {
 // pairsToRound returns in how many places large elements must meet for the residue variant, as docs/accuracy.md derives it.
 // Longer sums of products of bytes could overflow.
 func pairsToRound(p *product) (float64, bool) {
-	return math.Ceil(9 * math.Sqrt(float64(p.K))), p.K >= 256 && p.K <= 1<<15 && p.triangles&^(lowerC|upperC) == 0
+	return math.Ceil(9 * math.Sqrt(float64(p.K))), p.K >= 256 && p.K <= 1<<15 && !p.hasZeros()
 }
 
 // newSplitter builds a variant for a real type, and checks its known answer.
 func newSplitter(d *engine.Device, choice *kernels.Choice, t kernels.Type) (v *splitter, err error) {
 	v = &splitter{splitting: splittings[choice.Variant], items: kernels.GemmItems(choice.Variant, choice.Params), units: d.ComputeUnits}
-	program := kernels.GemmProgram(choice.Variant, t, choice.Params)
+	program := kernels.GemmProgram(choice.Variant, t, kernels.NoneNarrow, choice.Params)
 	for name, kernel := range map[string]**engine.Kernel{"pack": &v.pack, "gemm": &v.gemm} {
 		if *kernel, err = d.Kernel(program, name); err != nil {
 			return nil, err
@@ -98,9 +98,9 @@ func plainBehind(d *engine.Device, t kernels.Type) (plain *tiled, err error) {
 	}
 	choice := &choices[slices.IndexFunc(choices, func(c kernels.Choice) bool { return c.Covers(shape) })]
 	if variant == kernels.GemmMMA {
-		plain, err = newMMA(d, choice)
+		plain, err = newMMA(d, choice, t)
 	} else {
-		plain, err = newTiled(d, choice, t)
+		plain, err = newTiled(d, choice, t, kernels.NoneNarrow)
 	}
 	if err == nil && (kernels.SplitSide%plain.height != 0 || kernels.SplitSide%plain.width != 0) {
 		err = fmt.Errorf("the tiles of gemm/%s do not divide its own", variant)

@@ -11,19 +11,20 @@ type step struct {
 	items, span int
 }
 
+// stepFor takes the type of C, which may have 16 bits.
 func stepFor(d *engine.Device, name string, t kernels.Type) (step, error) {
 	type key struct {
 		name string
 		typ  kernels.Type
 	}
 	return engine.Memo(d, key{name, t}, func() (step, error) {
+		t, narrow := t, kernels.NoneNarrow
+		if t.IsHalf() {
+			t, narrow = kernels.Float32, kernels.AllNarrow
+		}
 		return d.FirstBuilt(kernels.GemmSteps, t, func(choice kernels.Choice) (st step, err error) {
 			st = step{items: choice.Params["ITEMS"], span: choice.Params["SPAN"]}
-			program := kernels.GemmStepsProgram(t, choice.Params)
-			if name == "widen" || name == "shorten" {
-				program = kernels.ConvertProgram(choice.Params)
-			}
-			st.kernel, err = d.KernelFor(program, name, st.items)
+			st.kernel, err = d.KernelFor(kernels.GemmStepsProgram(t, narrow, choice.Params), name, st.items)
 			return st, err
 		})
 	})
@@ -39,12 +40,24 @@ func (st step) grid(elements int) engine.Grid {
 
 // combine queues C = alpha·(the sum of each matrix's slices in parts) + beta·C.
 func combine(s *engine.Stream, p product, parts *engine.Buffer, slices int) error {
-	st, err := stepFor(s.Device(), "combine", p.typ)
+	const each, leastSpan = 8, 4 // The slices that an item reads at once, and the fewest neighbours worth reading together.
+	t := p.typ
+	if p.narrow() == kernels.AllNarrow {
+		t = p.c.buf.Type
+	}
+	st, err := stepFor(s.Device(), "combine", t)
 	if err != nil {
 		return err
 	}
-	return st.launch(s, p.Batch*p.M*p.N, engine.In(parts), engine.Int(slices), engine.Out(p.c.buf), p.c.layout(),
+	args := append(make([]engine.Arg, 0, 11), engine.In(parts), engine.Int(slices), engine.Out(p.c.buf), p.c.layout(),
 		engine.Long(p.M), engine.Long(p.N), engine.Long(p.Batch), p.form(), p.scalar(p.alpha), p.scalar(p.beta))
+	if span := max(st.items>>log2(slices/each), leastSpan); span < st.items {
+		if st, err = stepFor(s.Device(), "combine_many", t); err != nil {
+			return err
+		}
+		st.span, args = span, append(args, engine.Int(span))
+	}
+	return st.launch(s, p.Batch*p.M*p.N, args...)
 }
 
 // throughScratch has run compute the bare product A·B, in slices, into
@@ -61,11 +74,39 @@ func throughScratch(s *engine.Stream, p product, slices int, run func(product) e
 		return err
 	}
 	defer parts.Release()
-	bare.c, bare.alpha, bare.beta = contiguous(parts, p.M, p.N), 1, 0
+	bare.c, bare.alpha, bare.beta, bare.realDiagonal = contiguous(parts, p.M, p.N), 1, 0, false
 	if err := run(bare); err != nil {
 		return err
 	}
 	return combine(s, p, parts, bare.slices)
+}
+
+// inOneLaunch queues a small product whose A is given by one triangle, if the portable variant would otherwise serve it
+// after other launches. Unless A is mirrored it is triangular, and B is C.
+func (p product) inOneLaunch(s *engine.Stream, upper bool, mirror symmetry, unit bool) (served bool, err error) {
+	const most = 1 << 20 // Multiplications, each of which reads both its factors from global memory.
+	d := s.Device()
+	if count(p.Batch, p.M, p.N, p.K) > most || !p.goesToPortable(d) {
+		return false, nil
+	}
+	rows, err := d.Choices(kernels.GemmSteps, p.typ)
+	if err != nil || rows[0].Params["ITEMS"] < max(p.M, 2) {
+		return false, err
+	}
+	st, err := stepFor(d, "few_rows", p.typ)
+	if unfit(err) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	s.Count(0, p.flops())
+	s.Served(kernels.GemmPortable)
+	p.unconjugate()
+	if p.slices, p.triangles = 1, lowerA; upper {
+		p.triangles = upperA
+	}
+	st.span = st.items / p.M
+	return true, p.launch(s, st.kernel, st.grid(p.Batch*p.N), engine.Long(p.Batch), engine.Int(int(mirror)), engine.Bool(unit))
 }
 
 // slicing is the rule for cutting the depth of a product whose tiles are too few to fill the device.

@@ -11,11 +11,14 @@ import (
 // product is a batch of C = alpha·A·B + beta·C, where C is not empty.
 type product struct {
 	kernels.Shape
-	typ         kernels.Type
+	typ         kernels.Type // That of the arithmetic. With float32, matrices may have 16-bit elements.
 	a, b, c     matrix
 	alpha, beta complex128
 	triangles   triangles
 	paired      bool // It is the real form of a complex product.
+
+	// The diagonal of C, which is kept to a triangle, loses its imaginary parts. Only the portable variant does that.
+	realDiagonal bool
 
 	// The depth is cut into this many slices, whose products are consecutive matrices of C.
 	slices int
@@ -33,6 +36,8 @@ const (
 	lowerC
 	upperC
 	pairedForm
+	bfloatForm
+	realDiagonalForm
 )
 
 func (t triangles) transposed() (turned triangles) {
@@ -69,10 +74,7 @@ func (p product) transposed() product {
 // normalised returns the same product in one slice, with a C that is not conjugated and whose rows are its faster direction.
 func (p product) normalised() product {
 	p.slices = 1
-	if p.c.conj {
-		p.a.conj, p.b.conj, p.c.conj = !p.a.conj, !p.b.conj, false
-		p.alpha, p.beta = cmplx.Conj(p.alpha), cmplx.Conj(p.beta)
-	}
+	p.unconjugate()
 	if p.M > 1 && p.N > 1 && p.c.byColumns() {
 		p = p.transposed()
 	}
@@ -83,8 +85,19 @@ func (p product) normalised() product {
 	return p
 }
 
+// unconjugate restates p for the elements of C as they are stored.
+func (p *product) unconjugate() {
+	if p.c.conj {
+		p.a.conj, p.b.conj, p.c.conj = !p.a.conj, !p.b.conj, false
+		p.alpha, p.beta = cmplx.Conj(p.alpha), cmplx.Conj(p.beta)
+	}
+}
+
 // onlyScales reports whether the product is C = beta·C.
 func (p *product) onlyScales() bool { return p.alpha == 0 || p.K == 0 }
+
+// hasZeros reports whether A or B is triangular.
+func (p *product) hasZeros() bool { return p.triangles&^(lowerC|upperC) != 0 }
 
 // tiles returns the number of tiles of the given size that cover every matrix and slice.
 func (p *product) tiles(height, width int) int {
@@ -104,7 +117,28 @@ func (p *product) form() engine.Arg {
 	if p.paired {
 		form |= int(pairedForm)
 	}
-	return engine.Int(form)
+	if p.realDiagonal {
+		form |= int(realDiagonalForm)
+	}
+	return engine.Int(form | p.a.format())
+}
+
+// format returns the bit of `form` that tells the 16-bit types apart.
+func (m matrix) format() int {
+	if m.buf != nil && m.buf.Type == kernels.BFloat16 {
+		return int(bfloatForm)
+	}
+	return 0
+}
+
+func (p *product) narrow() kernels.Narrow {
+	switch {
+	case p.c.buf.Type.IsHalf():
+		return kernels.AllNarrow
+	case p.a.buf != nil && p.a.buf.Type.IsHalf():
+		return kernels.OperandsNarrow
+	}
+	return kernels.NoneNarrow
 }
 
 func (p *product) scalar(z complex128) engine.Arg { return scalarArg(p.typ, z) }

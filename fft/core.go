@@ -31,7 +31,7 @@ type operand struct {
 
 // backend turns jobs into tasks, for the host or for kernels. It is not safe for concurrent use, but its tasks are.
 type backend interface {
-	prepare(jobs []job, sched *schedule) error
+	prepare(j job, sched *schedule) error
 	close()
 }
 
@@ -157,13 +157,12 @@ func (c *core) scheduleFor(l layout) (*schedule, error) {
 	if slices.Contains(c.result.shape, 0) {
 		return sched, nil
 	}
-	jobs := c.recipe(l)
-	for i, j := range jobs {
-		jobs[i].inPlace = j.in.store == j.out.store || l.inPlace && j.in.store == source && j.out.store == destination
+	for _, j := range c.recipe(l) {
+		j.inPlace = j.in.store == j.out.store || l.inPlace && j.in.store == source && j.out.store == destination
+		if err := c.backend.prepare(j, sched); err != nil {
+			return nil, fmt.Errorf("axis %d: %w", j.axis, err)
+		}
 		sched.reserve(j.out)
-	}
-	if err := c.backend.prepare(jobs, sched); err != nil {
-		return nil, err
 	}
 	if len(c.schedules) == mostSchedules {
 		clear(c.schedules)

@@ -35,16 +35,9 @@ func (h *host[R]) close() {}
 // hostMemory holds the parts of the elements of each store.
 type hostMemory[R Real] [stores][]R
 
-func (h *host[R]) prepare(jobs []job, sched *schedule) error {
-	for _, j := range jobs {
-		sched.add("host", h.task(j))
-	}
-	return nil
-}
-
-func (h *host[R]) task(j job) task {
+func (h *host[R]) prepare(j job, sched *schedule) error {
 	bound := h.bind(j)
-	return func(_ *engine.Stream, m *memory) (err error) {
+	sched.add("host", func(_ *engine.Stream, m *memory) (err error) {
 		var data hostMemory[R]
 		call := bound
 		for _, d := range [...]*side{&call.in, &call.out, &call.filter} {
@@ -55,7 +48,8 @@ func (h *host[R]) task(j job) task {
 		}
 		call.run(&data)
 		return nil
-	}
+	})
+	return nil
 }
 
 // hostJob is a job with the one transform that its kind needs.

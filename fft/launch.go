@@ -50,61 +50,53 @@ func (d dimension) advance(pass *kernel.Pass, steps int) {
 // launch is a link with its kernel and tables.
 type launch struct {
 	link
-	design kernel.Kernel
-	chunk  dimension // From one repeat of its leg to the next.
-
-	// What build sets.
-	kernel   *engine.Kernel
-	double   bool
-	twiddles *engine.Buffer
-	values   [stepTables]*engine.Buffer
-	trailing []engine.Arg // The arguments that follow the pass.
+	chunk                      dimension // From one repeat of its leg to the next.
+	kernel                     *engine.Kernel
+	groupSize, signalsPerGroup int
+	stretches                  int
+	double                     bool
+	twiddles                   *engine.Buffer
+	values                     [stepTables]*engine.Buffer
+	trailing                   []engine.Arg // The arguments that follow the pass.
 }
 
-// newLaunch chooses the kernel of l, and builds nothing.
-func newLaunch(l link, v kernel.Variant) (launch, error) {
-	if l.sweep {
-		return launch{link: l, design: v.Sweep(&l.Pass, l.chore)}, nil
+func newLaunch(t *tables, l link, k *kernel.Kernel) (launch, error) {
+	built, err := buildKernel(t.dev, k.Program)
+	if err != nil {
+		return launch{}, err
 	}
-	k, err := v.Kernel(&l.Pass)
-	return launch{link: l, design: k}, err
-}
-
-// build makes the kernel and the tables of l.
-func (l *launch) build(t *tables) (err error) {
-	k := &l.design
-	if l.kernel, err = buildKernel(t.dev, k.Program); err != nil {
-		return err
+	if k.GroupSize > built.MaxGroup {
+		return launch{}, fmt.Errorf("%s needs work-groups of %d, and the limit is %d", k.Program.Name, k.GroupSize, built.MaxGroup)
 	}
-	if k.GroupSize > l.kernel.MaxGroup {
-		return fmt.Errorf("%s needs work-groups of %d, and the limit is %d", k.Program.Name, k.GroupSize, l.kernel.MaxGroup)
+	ready := launch{
+		link: l, kernel: built, groupSize: k.GroupSize, signalsPerGroup: k.SignalsPerGroup, stretches: max(1, k.Stretches),
+		double: t.typ.IsDouble(),
 	}
-	k.Program.Source, l.double = "", t.typ.IsDouble() // The device has a copy of the text, so a plan keeps none.
 	var order *engine.Buffer
 	if !l.sweep {
-		if l.twiddles, order, err = t.ofKernel(k); err != nil {
-			return err
+		if ready.twiddles, order, err = t.ofKernel(k); err != nil {
+			return launch{}, err
 		}
 	}
 	for i, key := range l.tables {
-		if l.values[i], err = t.ofStep(key, l.window); err != nil {
-			return err
+		if ready.values[i], err = t.ofStep(key, l.window); err != nil {
+			return launch{}, err
 		}
 	}
 	if k.InPlace {
-		l.trailing = []engine.Arg{engine.In(order), engine.Value(k.PackedRadices())}
+		ready.trailing = []engine.Arg{engine.In(order), engine.Value(k.PackedRadices())}
 	}
 	if k.Progress > 0 {
 		progress, err := t.progress(k.Progress)
 		if err != nil {
-			return err
+			return launch{}, err
 		}
-		l.trailing = []engine.Arg{engine.Out(progress)}
+		ready.trailing = []engine.Arg{engine.Out(progress)}
 	}
 	for _, value := range k.Extra {
-		l.trailing = append(l.trailing, engine.Long(value))
+		ready.trailing = append(ready.trailing, engine.Long(value))
 	}
-	return nil
+	return ready, nil
 }
 
 // run queues pass once for each point of loops.
@@ -131,7 +123,6 @@ func (l *launch) run(s *engine.Stream, m *memory, pass kernel.Pass, loops []dime
 	if l.double {
 		scale = engine.Value(pass.Scale)
 	}
-	k := &l.design
-	grid := engine.Grid{Groups: engine.CeilDiv(pass.Signals(), k.SignalsPerGroup) * max(1, k.Stretches), Size: k.GroupSize}
+	grid := engine.Grid{Groups: engine.CeilDiv(pass.Signals(), l.signalsPerGroup) * l.stretches, Size: l.groupSize}
 	return s.Launch(l.kernel, grid, append(append(args, scale), l.trailing...)...)
 }

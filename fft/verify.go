@@ -28,15 +28,15 @@ func buildKernel(dev *engine.Device, program kernels.Program) (*engine.Kernel, e
 	})
 }
 
-// verify returns an error unless the kernel of l gives a known answer. Each program is tried once on a device.
-func verify(dev *engine.Device, l launch) error {
-	name := l.design.Program.Name
+// verify returns an error unless the kernel of l, which is built from program, gives a known answer. Each program is
+// tried once on a device.
+func verify(dev *engine.Device, l launch, program kernels.Program) error {
 	type key struct{ kernel *engine.Kernel }
 	_, err := engine.Verdict(dev, key{l.kernel}, lasting, func() (struct{}, error) {
 		err := knownAnswer(dev, l)
 		if err != nil && lasting(err) {
-			slog.Warn("clnum: passing over a kernel that fails its check", "kernel", name, "error", err)
-			err = fmt.Errorf("%s fails its check: %w", name, err)
+			slog.Warn("clnum: passing over a kernel that fails its check", "kernel", program.Name, "error", err)
+			err = fmt.Errorf("%s fails its check: %w", program.Name, err)
 		}
 		return struct{}{}, err
 	})
@@ -92,7 +92,7 @@ func knownAnswer(dev *engine.Device, l launch) error {
 
 // sampleJob returns the job of knownAnswer, and the pass by which the kernel of l does it.
 func sampleJob(l *launch) (job, kernel.Pass) {
-	j := job{Transform: l.Transform, rank: 2, axis: 1, shape: perAxis{l.design.SignalsPerGroup + 1}, scale: 1, window: l.window}
+	j := job{Transform: l.Transform, rank: 2, axis: 1, shape: perAxis{l.signalsPerGroup + 1}, scale: 1, window: l.window}
 	if l.Enclosed() {
 		j.Kind, j.Points = kernel.Fourier, l.Outer.Points
 	} else if l.Permuted() {

@@ -44,20 +44,22 @@ func TestVerifyTellsRightFromWrong(t *testing.T) {
 		if c.kind == kernel.Fourier && c.out == kernel.Twiddle { // The first pass of a long transform of odd length.
 			j.Points, j.out.Bounds.Limit = 15, 8
 		}
-		ready, err := newLaunch(j.whole(), kernel.NewVariant(dev.Target, typ, &choices[0]))
+		l := j.whole()
+		k, err := kernel.NewVariant(dev.Target, typ, &choices[0]).Kernel(&l.Pass)
 		require.NoError(t, err)
-		if program := &ready.design.Program; c.broken {
-			program.Source = strings.Replace(program.Source, "(a.im, -a.re)", "(-a.im, a.re)", 1)
+		if c.broken {
+			k.Program.Source = strings.Replace(k.Program.Source, "(a.im, -a.re)", "(-a.im, a.re)", 1)
 		}
-		require.NoError(t, ready.build(&tables))
+		ready, err := newLaunch(&tables, l, &k)
+		require.NoError(t, err)
 
-		if err = verify(dev, ready); c.broken {
+		if err = verify(dev, ready, k.Program); c.broken {
 			require.ErrorContains(t, err, "fails its check")
 		} else {
 			require.NoError(t, err)
 		}
 		launches := dev.Launches.Load()
-		require.Equal(t, err, verify(dev, ready))
+		require.Equal(t, err, verify(dev, ready, k.Program))
 		require.Equal(t, launches, dev.Launches.Load(), "the verdict is kept")
 	}
 }
@@ -86,9 +88,10 @@ func TestBestRowTakesRaderAndPassesItsCheck(t *testing.T) {
 
 		tables := newTables(dev, typ)
 		t.Cleanup(tables.close)
-		ready, err := newLaunch(links[0], v)
+		k, err := v.Kernel(&links[0].Pass)
 		require.NoError(t, err)
-		require.NoError(t, ready.build(&tables))
+		ready, err := newLaunch(&tables, links[0], &k)
+		require.NoError(t, err)
 		require.NoError(t, knownAnswer(dev, ready))
 		ready.values[outTable] = ready.values[inTable]
 		require.ErrorContains(t, knownAnswer(dev, ready), "its error is")
@@ -107,9 +110,8 @@ func TestKnownAnswerOfRealTransformsAroundAPass(t *testing.T) {
 		return job{Kind: kernel.Fourier, Points: n, rank: 2, axis: 1, shape: perAxis{100}, in: d.with(in), out: d.with(out)}
 	}
 	for _, l := range []link{rows(51, kernel.Samples, kernel.Bins).bluestein(), rows(37, kernel.Bins, kernel.Samples).rader()} {
-		ready, err := newLaunch(l, v)
+		ready, err := p.build(l, v)
 		require.NoError(t, err)
-		require.NoError(t, p.complete(&ready))
 		require.NoError(t, knownAnswer(dev, ready))
 		ready.values[filterTable], err = p.ofStep(tableKey{kind: allRoots, roots: dft.Circle(l.Points)}, nil)
 		require.NoError(t, err)
@@ -130,9 +132,8 @@ func TestKnownAnswerOfChainedPasses(t *testing.T) {
 	j := job{Points: n, rank: 1, in: line, out: line, scale: 1}
 	p := newScheduler(dev, typ)
 	defer p.close()
-	ready, err := newLaunch(j.chained(), kernel.NewVariant(dev.Target, typ, &row))
+	ready, err := p.build(j.chained(), kernel.NewVariant(dev.Target, typ, &row))
 	require.NoError(t, err)
-	require.NoError(t, p.complete(&ready))
 	require.NoError(t, knownAnswer(dev, ready))
 	ready.values[outTable], err = p.ofStep(tableKey{kind: allRoots, roots: dft.Circle(n)}, nil)
 	require.NoError(t, err)

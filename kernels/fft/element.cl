@@ -1,4 +1,13 @@
 // How a work-item loads and stores one element of a signal, with any step.
+//
+// A kernel for one pass says which steps it lacks. The optimiser would find out, but only after seconds spent on their copies.
+//
+// COMPLEX_IN, COMPLEX_OUT  optional: 1 if nothing at that end has a real step
+
+#ifndef COMPLEX_IN
+#define COMPLEX_IN 0
+#define COMPLEX_OUT 0
+#endif
 
 INLINE Complex weighed_in(const Pass *pass, Complex x, long position) {
   return pass->in.step == STEP_WEIGH ? weigh_in(x, from_pair(entry(pass->in.table, position))) : x;
@@ -21,14 +30,16 @@ INLINE void store_complex(const Pass *pass, Complex x, __global real2 *to, Index
 }
 
 INLINE Complex load_element(const Pass *pass, __global const real2 *src, Place at, Index e) {
-  if (!is_real_step(&pass->in)) return load_complex(pass, src + at.in + e * pass->in.stride, at.index + e * pass->span);
-  const Line in = open_line(pass, &pass->in, src, at.in, at.index);
-  return load_real_step(pass, &in, e);
+  if (!COMPLEX_IN && is_real_step(&pass->in)) {
+    const Line in = open_line(pass, &pass->in, src, at.in, at.index);
+    return load_real_step(pass, &in, e);
+  }
+  return load_complex(pass, src + at.in + e * pass->in.stride, at.index + e * pass->span);
 }
 
 // e is below stored_count.
 INLINE void store_element(const Pass *pass, __global real2 *dst, Place at, Index e, Complex x, Complex mirror) {
-  if (is_real_step(&pass->out)) {
+  if (!COMPLEX_OUT && is_real_step(&pass->out)) {
     const Line out = open_line(pass, &pass->out, dst, at.out, at.index);
     store_real_step(pass, &out, e, x, mirror);
   } else {

@@ -13,6 +13,13 @@
 // even length is halved: two samples make one complex element, and bins k and length-k are untangled together.
 //
 // A kernel supplies the types Line and Filter, and the functions that read and write them.
+//
+// REAL_KIND, HALVED  optional: the fields kind and halved of any pass with a real step, for the reason in element.cl
+
+#ifndef REAL_KIND
+#define REAL_KIND pass->kind
+#define HALVED pass->halved
+#endif
 
 #define SQRT2 LITERAL(1.41421356237309504880)
 
@@ -36,12 +43,12 @@ INLINE Twins untangle(const Pass *pass, Index k, Complex own, Complex mirror) {
 }
 
 INLINE Index sample_place(const Pass *pass, Index t) {
-  if (pass->kind == KIND_FOURIER) return t;
+  if (REAL_KIND == KIND_FOURIER) return t;
   return 2 * t < pass->points ? 2 * t : 2 * (pass->points - t) - 1;
 }
 
 INLINE Lanes signed_sample(const Pass *pass, Index t, Lanes x) {
-  return pass->sine != (pass->kind == KIND_TYPE4) && 2 * t >= pass->points ? -x : x;
+  return pass->sine != (REAL_KIND == KIND_TYPE4) && 2 * t >= pass->points ? -x : x;
 }
 
 INLINE Index bin_place(const Pass *pass, Index k) { return pass->sine ? pass->points - 1 - k : k; }
@@ -50,7 +57,7 @@ INLINE Index bin_place(const Pass *pass, Index k) { return pass->sine ? pass->po
 INLINE Lanes weigh_edge(const Pass *pass, bool edge, Lanes x, real weight) { return pass->ortho && edge ? x * weight : x; }
 
 INLINE Lanes get_sample(const Pass *pass, const Line *in, Index t) {
-  if (pass->kind != KIND_TYPE1) return signed_sample(pass, t, read_real(in, sample_place(pass, t)));
+  if (REAL_KIND != KIND_TYPE1) return signed_sample(pass, t, read_real(in, sample_place(pass, t)));
   const Index i = min(t, 2 * pass->length - t);
   const bool edge = i == 0 || i == pass->length;
   if (!pass->sine) return weigh_edge(pass, edge, read_real(in, i), SQRT2);
@@ -63,7 +70,7 @@ INLINE void put_sample(const Pass *pass, const Line *out, Index t, Lanes x) {
 }
 
 INLINE Complex get_bin(const Pass *pass, const Line *in, Index k) {
-  if (pass->kind == KIND_FOURIER) {
+  if (REAL_KIND == KIND_FOURIER) {
     const Complex bin = read_complex(in, k);
     return k == 0 || 2 * k == pass->points ? from_real(bin.re) : bin;
   }
@@ -75,9 +82,9 @@ INLINE Complex get_bin(const Pass *pass, const Line *in, Index k) {
 // twice is twice bin k.
 INLINE void put_bin(const Pass *pass, const Line *out, Index k, Complex twice) {
   const Complex bin = scaled(twice, LITERAL(0.5));
-  if (pass->kind == KIND_FOURIER) {
+  if (REAL_KIND == KIND_FOURIER) {
     write_complex(out, k, bin);
-  } else if (pass->kind == KIND_TYPE1) {
+  } else if (REAL_KIND == KIND_TYPE1) {
     const bool edge = k == 0 || k == pass->length;
     if (!pass->sine) write_real(out, k, weigh_edge(pass, edge, bin.re, SQRT2 / 2));
     else if (!edge) write_real(out, k - 1, -bin.im);
@@ -92,18 +99,18 @@ INLINE void put_bin(const Pass *pass, const Line *out, Index k, Complex twice) {
 INLINE Complex load_real_step(const Pass *pass, const Line *in, Index j) {
   if (pass->in.step == STEP_BINS) {
     const Index mirror = pass->length - j;
-    if (pass->halved) return untangle(pass, j, get_bin(pass, in, mirror), get_bin(pass, in, j)).own;
+    if (HALVED) return untangle(pass, j, get_bin(pass, in, mirror), get_bin(pass, in, j)).own;
     return signed_by(get_bin(pass, in, min(j, mirror)), j < mirror ? -1 : 1);
   }
-  if (pass->kind == KIND_TYPE4) {
-    const Lanes upper = pass->halved ? -get_sample(pass, in, j + pass->length) : (Lanes)(0);
+  if (REAL_KIND == KIND_TYPE4) {
+    const Lanes upper = HALVED ? -get_sample(pass, in, j + pass->length) : (Lanes)(0);
     return times(make_complex(get_sample(pass, in, j), upper), root_of(pass, pass->roots, j));
   }
-  if (!pass->halved) {
+  if (!HALVED) {
     const Lanes x = get_sample(pass, in, j);
     return from_real(pass->windowed ? x * ((__global const real *)pass->in.table)[j] : x);
   }
-  if (pass->kind != KIND_FOURIER) return make_complex(get_sample(pass, in, 2 * j), get_sample(pass, in, 2 * j + 1));
+  if (REAL_KIND != KIND_FOURIER) return make_complex(get_sample(pass, in, 2 * j), get_sample(pass, in, 2 * j + 1));
   const Complex z = read_pair(in, j);
   if (!pass->windowed) return z;
   const real2 weights = entry(pass->in.table, j);
@@ -111,7 +118,7 @@ INLINE Complex load_real_step(const Pass *pass, const Line *in, Index j) {
 }
 
 // Whether the store takes only the lower half of the transform, and if halved, each element with its mirror image.
-INLINE bool stores_half(const Pass *pass) { return pass->out.step == STEP_BINS && pass->kind != KIND_TYPE4; }
+INLINE bool stores_half(const Pass *pass) { return pass->out.step == STEP_BINS && REAL_KIND != KIND_TYPE4; }
 
 // How many elements the store takes.
 INLINE Index stored_count(const Pass *pass) { return stores_half(pass) ? pass->length / 2 + 1 : pass->length; }
@@ -119,19 +126,19 @@ INLINE Index stored_count(const Pass *pass) { return stores_half(pass) ? pass->l
 // Stores whatever comes of element k of the transform.
 INLINE void store_real_step(const Pass *pass, const Line *out, Index k, Complex z, Complex mirror) {
   if (pass->out.step == STEP_SAMPLES) {
-    if (!pass->halved) {
+    if (!HALVED) {
       put_sample(pass, out, k, z.re);
-    } else if (pass->kind == KIND_FOURIER) {
+    } else if (REAL_KIND == KIND_FOURIER) {
       write_pair(out, k, z);
     } else {
       put_sample(pass, out, 2 * k, z.re);
       put_sample(pass, out, 2 * k + 1, z.im);
     }
-  } else if (pass->kind == KIND_TYPE4) {
+  } else if (REAL_KIND == KIND_TYPE4) {
     const Complex points = times(plus(z, z), root_of(pass, pass->turns, k));
-    write_real(out, bin_place(pass, pass->halved ? 2 * k : k), points.re);
-    if (pass->halved) write_real(out, bin_place(pass, pass->points - 1 - 2 * k), -points.im);
-  } else if (pass->halved) {
+    write_real(out, bin_place(pass, HALVED ? 2 * k : k), points.re);
+    if (HALVED) write_real(out, bin_place(pass, pass->points - 1 - 2 * k), -points.im);
+  } else if (HALVED) {
     const Twins bins = untangle(pass, k, z, mirror);
     put_bin(pass, out, k, bins.own);
     put_bin(pass, out, pass->length - k, bins.mirror);
@@ -143,7 +150,7 @@ INLINE void store_real_step(const Pass *pass, const Line *out, Index k, Complex 
 // Elements k and length-k of the input to a filtered pass's second transform, from those of the first's result. The
 // second transform gives the conjugate of the circular convolution, times the number of points.
 INLINE Twins filter_twins(const Pass *pass, const Filter *filter, Index k, Complex z, Complex mirror) {
-  if (pass->halved) {
+  if (HALVED) {
     const Twins bins = untangle(pass, k, scaled(z, LITERAL(0.5)), scaled(mirror, LITERAL(0.5)));
     return untangle(pass, k, times(bins.mirror, conjugate(read_filter(filter, pass->length - k))),
                     times(bins.own, conjugate(read_filter(filter, k))));

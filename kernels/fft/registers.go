@@ -1,6 +1,7 @@
 package fft
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -167,7 +168,9 @@ func (v registers) kernelOf(p *Pass, file string, macros kernels.Params) (Kernel
 		"IN_FORM": int(c.in), "OUT_FORM": int(c.out), "OUT_STEP": int(p.Out.Step), "LONG_LINES": 0,
 		"ORDERED_PITCH": layouts[len(c.radices)-1].pitch, "MERGED": c.merged(v.params["ROW"]),
 		"PARTS": parts, "CELLS": cells, "WIDE": bit(edit.LocalBytes > 0), "POWERS": v.params["POWERS"],
-		"HOIST": v.params["HOIST"], "CHIRPED": bit(p.Chirped()), "PERMUTED": bit(c.permuted),
+		"HOIST": v.params["HOIST"], "CHIRPED": bit(p.Chirped()), "PERMUTED": bit(c.permuted), "ENCLOSED": bit(p.Enclosed()),
+		"COMPLEX_IN": bit(!p.In.Step.isReal() && !p.Enclosed()), "COMPLEX_OUT": bit(!p.Out.Step.isReal() && !p.Enclosed()),
+		"REAL_KIND": int(cmp.Or(p.Kind, Fourier)), "HALVED": bit(p.Halved()),
 	})
 	text := v.source(p, &c, macros, layouts)
 	text.include(file)

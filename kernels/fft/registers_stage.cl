@@ -30,8 +30,7 @@ INLINE void load_signal(Complex *x, const Pass *pass, Seat seat, __global const 
     __global const real2 *from = src + at.in + b * pass->in.stride;
     long position = at.index + b * pass->span;
     UNROLL for (int r = 0; r < PRESENT; r++) {
-      x[round * RADIX + r] = is_real_step(&pass->in) || pass->outer_load != STEP_NONE ? load_any(pass, src, at, b + r * BUTTERFLIES)
-                                                                                      : load_complex(pass, from, position);
+      x[round * RADIX + r] = COMPLEX_IN ? load_complex(pass, from, position) : load_any(pass, src, at, b + r * BUTTERFLIES);
       from += BUTTERFLIES * pass->in.stride;
       position += BUTTERFLIES * pass->span;
     }
@@ -126,7 +125,7 @@ INLINE void store_signal(Complex *x, const Pass *pass, Seat seat, __global real2
     long position = at.index + b * pass->span;
     UNROLL for (int r = 0; r < PRESENT; r++) {
       const int k = b + r * BUTTERFLIES;
-      if (!is_real_step(&pass->out) && pass->outer_load == STEP_NONE) store_complex(pass, y[r], to, k, position);
+      if (COMPLEX_OUT) store_complex(pass, y[r], to, k, position);
       else if (k < stored_count(pass)) store_any(pass, dst, at, k, y[r], y[r]);
       to += BUTTERFLIES * pass->out.stride;
       position += BUTTERFLIES * pass->span;

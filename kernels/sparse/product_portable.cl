@@ -5,9 +5,28 @@
 //
 // CHUNK  entries in a chunk, a power of two
 // SPAN   the most columns for a group, at most ITEMS
+// PTX    optional: 1 in the streaming variant
 
 #define CHUNKS (TILE / CHUNK)
 #define EACH (TILE / ITEMS)
+
+// The streaming variant has the cache give up entries first, since each is read once, and B's elements again and again.
+INLINE void load_entry(int *column, scalar *value, __global const int *columns, __global const scalar *values) {
+#if PTX
+  uint x, y = 0, z = 0, w = 0;
+  __asm__("ld.global.cs.s32 %0, [%1];" : "=r"(*column) : "l"(columns));
+#if DOUBLE && COMPLEX
+  __asm__("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "l"(values));
+#elif DOUBLE || COMPLEX
+  __asm__("ld.global.cs.v2.u32 {%0, %1}, [%2];" : "=r"(x), "=r"(y) : "l"(values));
+#else
+  __asm__("ld.global.cs.u32 %0, [%1];" : "=r"(x) : "l"(values));
+#endif
+  *value = from_words((uint4)(x, y, z, w));
+#else
+  *column = *columns, *value = *values;
+#endif
+}
 
 // Loads where each row starts within the tile, and returns the number of rows. The loads do not wait for each other.
 INLINE int load_bounds(tile t, __global const int *starts, __local ushort *bounds) {
@@ -45,8 +64,7 @@ __kernel GROUP(ITEMS) void by_vectors(PRODUCT_ARGS) {
   // Items past the end repeat the last entry, so that no load waits behind a branch.
   if (t.count > 0) UNROLL for (int i = 0; i < EACH; i++) {
     const uint e = min(item + i * ITEMS, (uint)t.count - 1);
-    place[i] = columns[e];
-    value[i] = values[e];
+    load_entry(place + i, value + i, columns + e, values + e);
   }
   const int rows = load_bounds(t, starts, bounds);
   if (t.count > 0) {

@@ -15,7 +15,6 @@ import (
 )
 
 // Single signals go to the kernels that take any length, so this builds two programs for each device and precision.
-// Hopper builds more for the few that are longer than 2048.
 func TestEveryLength(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var lengths []int

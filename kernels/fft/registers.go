@@ -224,7 +224,9 @@ func knownFields(p *Pass) string {
 	var text strings.Builder
 	set := func(field string, value int) { fmt.Fprintf(&text, "pass.%s = %d; ", field, value) }
 	set("length", p.Length())
-	set("points", p.points())
+	if !p.Enclosed() || p.Permuted() { // Many lengths share a pass of Bluestein's algorithm, and so a program.
+		set("points", p.points())
+	}
 	set("outer_load", int(p.Outer.Load))
 	set("kind", int(p.Kind))
 	set("halved", bit(p.Halved()))

@@ -95,7 +95,7 @@ func simulate(t *testing.T, wide bool) {
 // portableKernels returns the kernels that any GPU may run, by file.
 func portableKernels(t *testing.T) map[string][]string {
 	declaration := regexp.MustCompile(`(?m)^__kernel (?:GROUP\(.*?\) )?void (\w+)`)
-	others := regexp.MustCompile(`_cpu|lanes|touch|integral|_mma|_split|_residue|gemm_half|convert|_chained`) // For CPUs, or for NVIDIA's GPUs.
+	others := regexp.MustCompile(`_cpu|lanes|touch|integral|_mma|_split|_residue|gemm_half|blas/convert|_chained|panel_rows`) // For CPUs, or for NVIDIA's GPUs.
 	folder, found := os.DirFS("../kernels"), map[string][]string{}
 	files, err := fs.Glob(folder, "*/*.cl")
 	require.NoError(t, err)

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/clnum/clnum/device"
 	"github.com/clnum/clnum/internal/devtest"
 	"github.com/clnum/clnum/lapack"
 )
@@ -46,6 +47,9 @@ func (r *rig[T]) eachShape(test func(k kind, a *mat.Dense)) {
 	}
 	try(gaussianKind, 300, 1)
 	try(gaussianKind, 9000, 3)
+	if info := r.s.Device().Info(); info.Kind == device.GPU { // Only the second panel has a work-item for each row.
+		try(gaussianKind, info.ComputeUnits/2*r.params["ITEMS"]+4, r.params["WIDE"]+3)
+	}
 	n := r.middling()
 	for _, k := range generalKinds {
 		try(k, 13, 13)

@@ -3,6 +3,7 @@ package peer
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,7 +18,13 @@ import (
 // openBLASSpin outlasts the 2^28 cycles for which OpenBLAS's idle threads spin. They would slow whatever is timed next.
 const openBLASSpin = 150 * time.Millisecond
 
-type openBLAS struct{ *native.Library }
+type openBLAS struct {
+	*native.Library
+	badGemmt bool
+}
+
+// earlyGemmt matches the releases whose gemmt refuses or miscomputes most of its forms.
+var earlyGemmt = regexp.MustCompile(`^OpenBLAS 0\.3\.2[2-6]\b`)
 
 func loadOpenBLAS(Settings) (*Peer, error) {
 	lib, err := native.Open("openblas", "0")
@@ -28,7 +35,8 @@ func loadOpenBLAS(Settings) (*Peer, error) {
 	config := strings.Fields(lib.Text("openblas_get_config"))
 	about := fmt.Sprintf("%s, core %s, %d threads",
 		strings.Join(config[:min(2, len(config))], " "), lib.Text("openblas_get_corename"), runtime.GOMAXPROCS(0))
-	return &Peer{About: about, OnHost: true, memory: newHostMemory, blas: openBLAS{lib}.plan, lapack: openBLAS{lib}.planLAPACK}, nil
+	loaded := openBLAS{lib, earlyGemmt.MatchString(about)}
+	return &Peer{About: about, OnHost: true, memory: newHostMemory, blas: loaded.plan, lapack: loaded.planLAPACK}, nil
 }
 
 func (lib openBLAS) plan(r BLAS, operands []uintptr, m memory) (plan, error) {
@@ -90,7 +98,7 @@ func (lib openBLAS) bind(r BLAS, operands []uintptr, m *hostMemory, item int) (f
 		cell = m.cell(Array(result), item)
 	}
 	switch {
-	case r.output().Type.IsHalf():
+	case r.output().Type.IsHalf(), r.Stem == "gemmt" && lib.badGemmt:
 		return nil, errors.ErrUnsupported
 	case reduces && result.Type == kernels.Float32:
 		call, err := native.BindFloat[float32](lib.Library, name, args...)

@@ -115,19 +115,21 @@ func everyRow[T blas.Scalar](t *testing.T, on target) {
 	rows, err := e.Choices(kernels.Gemm, kernels.TypeOf[T]())
 	require.NoError(t, err)
 	tried := map[string]bool{}
-	for _, row := range rows[:len(rows)-1] {
+	for i, row := range rows[:len(rows)-1] {
 		if tried[fmt.Sprint(row.Params)] {
 			continue
 		}
 		tried[fmt.Sprint(row.Params)] = true
-		d := devtest.Open(t, device.Select(strconv.Itoa(e.Index)), onlyRow(row))
-		whole := gaussian[T](1, 128, 256, 48) // Whole, aligned tiles have code of their own.
-		for _, l := range transposes {
-			check(t, target{d, on.variant}, g, l)
-			check(t, target{d, on.variant}, whole, l)
-		}
-		whole.Beta, whole.C = 2, scalars.Gaussian[T](3, 128*256)
-		check(t, target{d, on.variant}, whole, layouts{})
+		t.Run(fmt.Sprint("row", i), func(t *testing.T) {
+			d := devtest.Open(t, device.Select(strconv.Itoa(e.Index)), onlyRow(row))
+			whole := gaussian[T](1, 128, 256, 48) // Whole, aligned tiles have code of their own.
+			for _, l := range transposes {
+				check(t, target{d, on.variant}, g, l)
+				check(t, target{d, on.variant}, whole, l)
+			}
+			whole.Beta, whole.C = 2, scalars.Gaussian[T](3, 128*256)
+			check(t, target{d, on.variant}, whole, layouts{})
+		})
 	}
 }
 

@@ -88,7 +88,7 @@ func TestWaitsEndWithTheirContext(t *testing.T) {
 		d := devtest.Open(t, which)
 		needOverlap(t, d)
 		devtest.Alone(t, func() {
-			other, err := d.NewStream() // A driver may wait for running kernels to make one.
+			other, err := d.NewStream()
 			require.NoError(t, err)
 			g := newGate(t, d)
 			event, err := g.held.Record()
@@ -97,14 +97,18 @@ func TestWaitsEndWithTheirContext(t *testing.T) {
 			ctx, cancel := context.WithTimeoutCause(t.Context(), 3*time.Millisecond, cause)
 			defer cancel()
 			require.ErrorIs(t, event.WaitContext(ctx), cause)
+			require.ErrorIs(t, g.held.SyncContext(ctx), cause)
 			handles := cl.Live()
 			for range 100 {
 				require.ErrorIs(t, g.held.SyncContext(ctx), cause)
 			}
 			require.Equal(t, handles, cl.Live())
-			require.ErrorIs(t, g.opened.DownloadContext(ctx, other, out), cause)
+			brief, stop := context.WithTimeoutCause(t.Context(), 50*time.Millisecond, cause)
+			defer stop()
+			require.ErrorIs(t, g.opened.DownloadContext(brief, other, out), cause)
 			require.Equal(t, []int32{-1}, out)
 			require.NoError(t, g.free.SyncContext(t.Context()))
+			require.NoError(t, other.SyncContext(t.Context()), "a download that was given up holds nothing back")
 
 			g.open(t)
 			require.NoError(t, event.WaitContext(ctx), "work that has ended wins over a context that has")

@@ -28,10 +28,7 @@ var (
 )
 
 // Record returns an event that ends with the work queued so far.
-func (s *Stream) Record() (*Event, error) { return s.record(nil) }
-
-// record is [Stream.Record] for an event that also follows other streams' work on the buffers among args.
-func (s *Stream) record(args []Arg) (*Event, error) {
+func (s *Stream) Record() (*Event, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
@@ -41,7 +38,7 @@ func (s *Stream) record(args []Arg) (*Event, error) {
 		return e, nil
 	}
 	c := s.dev.core
-	err := s.enqueue(args, func(q cl.Queue) (err error) {
+	err := s.enqueue(nil, func(q cl.Queue) (err error) {
 		if e.handle, err = q.Marker(); err != nil {
 			return err
 		}

@@ -16,6 +16,9 @@ type queue struct {
 	complete uint64            // Commands known to have ended.
 	follows  map[*queue]uint64 // Commands of other queues that this one already waits for.
 	counts   *block            // See [Stream.Counts].
+
+	watched   cl.Event // A marker after the first watchedAt commands, or zero. See [Stream.passed].
+	watchedAt uint64
 }
 
 // point is a command on a queue. The zero point precedes everything.

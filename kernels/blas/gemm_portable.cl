@@ -115,10 +115,12 @@ INLINE void accumulate(bool wide, scalar sum[TM][TN], reader a, reader b, long d
     barrier(CLK_LOCAL_MEM_FENCE);
     fetch(wide, &a, next_a, LOADS_A, left ? count_a : 0, BK);
     fetch(wide, &b, next_b, LOADS_B, left ? count_b : 0, BK);
+    // Were x and y part of each index, NVIDIA's compiler would keep every index in a register of its own.
+    block_a += y, block_b += x;
     UNROLL for (int k = 0; k < BK; k++) {
       elements column[TM / RUN], row[TN / RUN];
-      UNROLL for (int i = 0; i < TM / RUN; i++) column[i].whole = block_a[k * PITCH_A / RUN + i * DOWN + y];
-      UNROLL for (int j = 0; j < TN / RUN; j++) row[j].whole = block_b[k * PITCH_B / RUN + j * ACROSS + x];
+      UNROLL for (int i = 0; i < TM / RUN; i++) column[i].whole = block_a[k * PITCH_A / RUN + i * DOWN];
+      UNROLL for (int j = 0; j < TN / RUN; j++) row[j].whole = block_b[k * PITCH_B / RUN + j * ACROSS];
       UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j++)
         sum[i][j] = mul_add(column[i / RUN].at[i % RUN], row[j / RUN].at[j % RUN], sum[i][j]);
     }

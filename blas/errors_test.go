@@ -166,6 +166,11 @@ func TestWarmCallsHardlyAllocateAndHoldNoMemory(t *testing.T) {
 		}
 		s := d.Stream()
 		_, calls, _ := everyFamily(t, s, 200)
+		if devtest.Engine(d).Arch == kernels.Hopper {
+			const n = 4096 // Its products split numbers.
+			a, b := devtest.Upload(t, s, make([]float32, n*n), n, n), devtest.Upload(t, s, make([]float32, n*n), n, n)
+			calls["a large Trsm"] = func() error { return blas.Trsm(s, blas.Left, blas.Lower, blas.Unit, 1, a, b) }
+		}
 		for name, call := range calls {
 			require.NoError(t, call())
 			before := d.Stats().LiveBytes

@@ -18,21 +18,21 @@ type splitter struct {
 	items, units int
 }
 
-// splitting is what sets one such variant apart.
+// splitting is what sets one such variant apart. Its functions take a product by value, since a pointer would move it to the heap.
 type splitting struct {
 	width, depth int // Of a tile, and of a packed block.
 	bytes, kept  int // For each element of A and B, and of the tile that a work-group has in hand.
 
 	// margin returns the number that the variant's rule depends on, and whether any tile of p can pass.
-	margin func(p *product) (float64, bool)
+	margin func(p product) (float64, bool)
 	// groups says how many work-groups share the tiles.
-	groups func(p *product, tiles, units int) int
+	groups func(p product, tiles, units int) int
 }
 
 var splittings = map[string]splitting{
 	kernels.GemmSplit: {
 		width: kernels.SplitSide, depth: kernels.SplitDepth, bytes: 4, margin: slackFor(kernels.SplitDepth),
-		groups: func(p *product, tiles, units int) int {
+		groups: func(p product, tiles, units int) int {
 			if p.triangles != 0 {
 				return tiles // They differ in their work, so the device shares them out.
 			}
@@ -41,18 +41,18 @@ var splittings = map[string]splitting{
 	},
 	kernels.GemmSplitMMA: {
 		width: kernels.SplitSide, depth: kernels.SplitDepth, bytes: 4, margin: slackFor(kernels.SplitStep),
-		groups: func(_ *product, tiles, _ int) int { return tiles },
+		groups: func(_ product, tiles, _ int) int { return tiles },
 	},
 	kernels.GemmResidue: {
 		width: 2 * kernels.SplitSide, depth: kernels.ResidueDepth, bytes: kernels.Moduli, kept: kernels.Moduli, margin: pairsToRound,
-		groups: func(_ *product, tiles, units int) int { return min(tiles, units) },
+		groups: func(_ product, tiles, units int) int { return min(tiles, units) },
 	},
 }
 
 // slackFor counts how many of the k+2 roundoffs in the bound are left after what splitting
 // always costs, if the matrix units sum this many terms. docs/accuracy.md itemises that.
-func slackFor(summed int) func(*product) (float64, bool) {
-	return func(p *product) (float64, bool) {
+func slackFor(summed int) func(product) (float64, bool) {
+	return func(p product) (float64, bool) {
 		const countable = 1 << 21
 		slack := p.K - 148 - engine.CeilDiv(p.K, summed)
 		return float64(slack), slack >= 16 && p.K < countable-1
@@ -61,7 +61,7 @@ func slackFor(summed int) func(*product) (float64, bool) {
 
 // pairsToRound returns in how many places large elements must meet for the residue variant, as docs/accuracy.md derives it.
 // Longer sums of products of bytes could overflow.
-func pairsToRound(p *product) (float64, bool) {
+func pairsToRound(p product) (float64, bool) {
 	return math.Ceil(9 * math.Sqrt(float64(p.K))), p.K >= 256 && p.K <= 1<<15 && !p.hasZeros()
 }
 
@@ -110,14 +110,14 @@ func plainBehind(d *engine.Device, t kernels.Type) (plain *tiled, err error) {
 
 func (v *splitter) multiply(s *engine.Stream, p product) error {
 	const side, packers, strip = kernels.SplitSide, 256, 16
-	margin, possible := v.margin(&p)
+	margin, possible := v.margin(p)
 	if !possible {
 		return v.plain.multiply(s, p)
 	}
 	panelsA := engine.CeilDiv(p.M, side) * p.a.distinct(p.Batch)
 	panelsB := engine.CeilDiv(p.N, side) * p.b.distinct(p.Batch)
 	tiles := p.tiles(side, v.width)
-	groups := v.groups(&p, tiles, v.units)
+	groups := v.groups(p, tiles, v.units)
 	bytesPerLine := count(panelsA+panelsB, engine.CeilDiv(p.K, v.depth), v.depth, v.bytes)
 	packed, err := s.Scratch(kernels.Uint8, count(side, bytesPerLine+groups*v.width*v.kept))
 	if err != nil {

@@ -21,7 +21,7 @@ func ArrayProgram(kernel, variant string, p, options Params, double bool, formul
 	if double {
 		t = Float64
 	}
-	source := Source(t, macros, "array/operations.cl", "array/lines.cl") + "#line 1 \"formula\"\n" + formula
+	source := Source(t, macros, "sixteen.cl", "array/operations.cl", "array/lines.cl") + "#line 1 \"formula\"\n" + formula
 	if variant != OneItem && kernel != "map" && kernel != "tally" {
 		source += File("array/prefix.cl")
 	}

@@ -46,6 +46,7 @@ func matVecBytes(t Type, p Params) int {
 var Trsv = withChained(suite("trsv", func(t Type, p Params) int { return p["SIDE"]*(p["SIDE"]+11)*t.Size() + 16 }))
 
 func withChained(f *Family) *Family {
+	f.Unpromised = Chained
 	f.Variants[Chained] = func(t Target, typ Type, p Params) error {
 		if t.Arch != Hopper && t.Kind != CPU { // No table chooses it for a CPU, where it can be tested.
 			return errors.New("needs an NVIDIA Hopper GPU")

@@ -153,10 +153,12 @@ func (n Narrow) macros(p Params) Params {
 	return p
 }
 
+var gemmShared = []string{"sixteen.cl", "blas/scale.cl", "blas/gemm.cl"}
+
 // GemmProgram returns a variant's program. The variants that split numbers take real types only, and only
 // the portable one takes narrow matrices.
 func GemmProgram(variant string, t Type, narrow Narrow, p Params) Program {
-	source := Source(t, narrow.macros(p), slices.Concat([]string{"blas/scale.cl", "blas/gemm.cl"}, gemmNeeds[variant], []string{"blas/gemm_" + variant + ".cl"})...)
+	source := Source(t, narrow.macros(p), slices.Concat(gemmShared, gemmNeeds[variant], []string{"blas/gemm_" + variant + ".cl"})...)
 	if variant == GemmResidue {
 		source = residueMacros() + source
 	}
@@ -190,7 +192,7 @@ var GemmSteps = &Family{
 
 // GemmStepsProgram returns the program of gemm_steps.cl. A narrow one also has the kernels of convert.cl.
 func GemmStepsProgram(t Type, narrow Narrow, p Params) Program {
-	files := []string{"blas/scale.cl", "blas/gemm.cl", "blas/gemm_steps.cl"}
+	files := slices.Concat(gemmShared, []string{"blas/gemm_steps.cl"})
 	if narrow != NoneNarrow {
 		files = append(files, "blas/convert.cl")
 	}

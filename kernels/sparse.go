@@ -15,6 +15,7 @@ var Sparse = withStreaming(suite("sparse", func(t Type, p Params) int {
 const Streaming = "streaming"
 
 func withStreaming(f *Family) *Family {
+	f.Unpromised = Streaming
 	f.Variants[Streaming] = func(t Target, typ Type, p Params) error {
 		if t.Vendor != NVIDIA || t.Kind != GPU {
 			return errors.New("needs an NVIDIA GPU")

@@ -28,6 +28,9 @@ type Family struct {
 	// Rules holds what each variant assumes of its parameters. Variants' functions may assume it too.
 	// A family without rules cannot be tuned by users.
 	Rules map[string]Rules
+
+	// Unpromised names the variant, if any, that relies on more than OpenCL promises. If it fails, the next row serves.
+	Unpromised string
 }
 
 // Choice is one row of a tuning table: a variant and its parameters, with the

@@ -63,7 +63,7 @@ func (d *Device) FirstBuilt[S any](f *kernels.Family, t kernels.Type, build func
 			return built, nil
 		case Passing(err):
 			return none, err
-		case choice.Origin != "" || choice.Variant == kernels.Chained || choice.Variant == kernels.Streaming:
+		case choice.Origin != "" || choice.Variant == f.Unpromised:
 			d.WarnOfRow(f, &choice, err)
 		case !errors.Is(err, ErrUnfit):
 			return none, err

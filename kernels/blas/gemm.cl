@@ -19,15 +19,8 @@ enum {
 };
 
 #if SHORTS
-// These need no half arithmetic. Both types round to nearest, and ties to even.
-INLINE float from_16_bits(ushort bits, int form) { return form & BFLOAT ? as_float((uint)bits << 16) : vload_half(0, (const half *)&bits); }
-INLINE ushort to_16_bits(float x, int form) {
-  const uint bits = as_uint(x);
-  if (form & BFLOAT) return isnan(x) ? bits >> 16 | 0x40 : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
-  ushort rounded;
-  vstore_half_rte(x, 0, (half *)&rounded);
-  return rounded;
-}
+INLINE float from_16_bits(ushort bits, int form) { return form & BFLOAT ? from_bfloat16(bits) : from_float16(bits); }
+INLINE ushort to_16_bits(float x, int form) { return form & BFLOAT ? to_bfloat16(x) : to_float16(x); }
 typedef ushort stored_ab;
 #define FROM_AB(x, form) from_16_bits(x, form)
 #else

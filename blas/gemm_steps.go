@@ -1,6 +1,8 @@
 package blas
 
 import (
+	"slices"
+
 	"github.com/clnum/clnum/internal/engine"
 	"github.com/clnum/clnum/kernels"
 )
@@ -81,12 +83,20 @@ func throughScratch(s *engine.Stream, p product, slices int, run func(product) e
 	return combine(s, p, parts, bare.slices)
 }
 
-// inOneLaunch queues a small product whose A is given by one triangle, if the portable variant would otherwise serve it
-// after other launches. Unless A is mirrored it is triangular, and B is C.
+// inOneLaunch queues a small product whose A is given by one triangle, as the portable variant, if the device may use that.
+// Unless A is mirrored it is triangular, and B is C.
 func (p product) inOneLaunch(s *engine.Stream, upper bool, mirror symmetry, unit bool) (served bool, err error) {
-	const most = 1 << 20 // Multiplications, each of which reads both its factors from global memory.
-	d := s.Device()
-	if count(p.Batch, p.M, p.N, p.K) > most || !p.goesToPortable(d) {
+	// Each multiplication reads both its factors from global memory. A compute unit does so many in the time of the launches saved.
+	const least, perLaunch = 1 << 20, 40 << 10
+	d, saved := s.Device(), 1
+	if mirror == asymmetric {
+		saved = 3
+	}
+	if d.IsHost() || count(p.Batch, p.M, p.N, p.K) > max(saved*perLaunch*d.ComputeUnits, least) {
+		return false, nil
+	}
+	choices, _ := d.Choices(kernels.Gemm, p.typ) // multiply reports the error.
+	if !slices.ContainsFunc(choices, func(c kernels.Choice) bool { return c.Variant == kernels.GemmPortable }) {
 		return false, nil
 	}
 	rows, err := d.Choices(kernels.GemmSteps, p.typ)

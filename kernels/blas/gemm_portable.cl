@@ -13,6 +13,7 @@
 #define ACROSS (BN / TN)
 #define ITEMS (DOWN * ACROSS)
 #define LANES (ACROSS < 8 ? ACROSS : 8)  // Neighbouring items form a compact patch, which shares more reads.
+#define TWINS (DOWN < 2 ? DOWN : 2)      // NVIDIA's local memory serves a vector to two such neighbours at once.
 #define PITCH_A (BM + RUN)
 #define PITCH_B (BN + RUN)
 #define BLOCK_RUNS (BK * (PITCH_A + PITCH_B) / RUN)
@@ -135,7 +136,7 @@ __kernel GROUP(ITEMS) void gemm(GEMM_ARGS, __global const uchar *only, int only_
   if (only && !only[flag_of(at, size, only_side)]) return;
   ENTER_TILE(at, BM, BN);
   const int item = get_local_id(0);
-  const int x = item % LANES + item / (LANES * DOWN) * LANES, y = item / LANES % DOWN;
+  const int x = item / TWINS % LANES + item / (LANES * DOWN) * LANES, y = item % TWINS + item / (TWINS * LANES) % (DOWN / TWINS) * TWINS;
   scalar sum[TM][TN];
   UNROLL for (int i = 0; i < TM; i++) UNROLL for (int j = 0; j < TN; j++) sum[i][j] = 0;
 

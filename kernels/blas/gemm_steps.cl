@@ -93,18 +93,20 @@ __kernel GROUP(ITEMS) void mend(GEMM_ARGS, long matrices, long bands, int rows) 
 // If it is 0, A is triangular, perhaps with a `unit` diagonal, and B is C.
 __kernel GROUP(ITEMS) void few_rows(GEMM_ARGS, long matrices, int mirror, int unit) {
   const int m = size.x, each = ITEMS / m, item = get_local_id(0), row = item % m;
-  const long line = (long)get_group_id(0) * each + item / m, matrix = line / size.y, column = line % size.y;
+  const uint line = get_group_id(0) * each + item / m, matrix = line / (uint)size.y, column = line % (uint)size.y;
   const bool wanted = item < each * m && matrix < matrices;
   scalar sum = 0;
   if (wanted) {
-    __global const scalar *of_a = a + a_layout.x + matrix * a_layout.w;
-    __global const scalar *of_b = (mirror ? b : c) + b_layout.x + column * b_layout.z + matrix * b_layout.w;
     const int2 reach = convert_int2(reach_of(mirror ? 0 : form, row, column, 1, 1, m));
-    _Pragma("unroll 8") for (int k = reach.x; k < reach.y; k++) {
-      const bool across = form & LOWER_A ? k > row : k < row;
-      scalar x = unit && k == row ? ONE : of_a[(across ? k : row) * a_layout.y + (across ? row : k) * a_layout.z];
-      if (mirror == 2) x = k == row ? real_part(x) : conj_if(across, x);
-      sum = mul_add(conj_if(form & CONJUGATE_A, x), conj_if(form & CONJUGATE_B, of_b[k * b_layout.y]), sum);
+    __global const scalar *of_b = (mirror ? b : c) + b_layout.x + reach.x * b_layout.y + column * b_layout.z + matrix * b_layout.w;
+    // The way through A turns at its diagonal.
+    const bool lower = form & LOWER_A;
+    const long before = lower ? a_layout.z : a_layout.y, after = lower ? a_layout.y : a_layout.z;
+    __global const scalar *of_a = a + a_layout.x + row * after + reach.x * before + matrix * a_layout.w;
+    _Pragma("unroll 8") for (int k = reach.x; k < reach.y; of_a += k < row ? before : after, of_b += b_layout.y, k++) {
+      scalar x = unit && k == row ? ONE : *of_a;
+      if (mirror == 2) x = k == row ? real_part(x) : conj_if(lower == (k > row), x);
+      sum = mul_add(conj_if(form & CONJUGATE_A, x), conj_if(form & CONJUGATE_B, *of_b), sum);
     }
   }
   barrier(CLK_GLOBAL_MEM_FENCE);

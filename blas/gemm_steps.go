@@ -86,8 +86,8 @@ func throughScratch(s *engine.Stream, p product, slices int, run func(product) e
 // inOneLaunch queues a small product whose A is given by one triangle, as the portable variant, if the device may use that.
 // Unless A is mirrored it is triangular, and B is C.
 func (p product) inOneLaunch(s *engine.Stream, upper bool, mirror symmetry, unit bool) (served bool, err error) {
-	// Each multiplication reads both its factors from global memory. A compute unit does so many in the time of the launches saved.
-	const least, perLaunch = 1 << 20, 40 << 10
+	const least, perLaunch = 1 << 20, 1 << 17 // Multiplications: for any device, and for a compute unit in the time of a launch.
+	const few = 8                             // FEW in the kernel.
 	d, saved := s.Device(), 1
 	if mirror == asymmetric {
 		saved = 3
@@ -116,7 +116,7 @@ func (p product) inOneLaunch(s *engine.Stream, upper bool, mirror symmetry, unit
 		p.triangles = upperA
 	}
 	st.span = st.items / p.M
-	return true, p.launch(s, st.kernel, st.grid(p.Batch*p.N), engine.Long(p.Batch), engine.Int(int(mirror)), engine.Bool(unit))
+	return true, p.launch(s, st.kernel, st.grid(p.Batch*engine.CeilDiv(p.N, few)), engine.Long(p.Batch), engine.Int(int(mirror)), engine.Bool(unit))
 }
 
 // slicing is the rule for cutting the depth of a product whose tiles are too few to fill the device.

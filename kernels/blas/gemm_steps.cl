@@ -88,29 +88,32 @@ __kernel GROUP(ITEMS) void mend(GEMM_ARGS, long matrices, long bands, int rows) 
 #endif
 
 #if !SHORTS && ITEMS > 1
-// A whole product whose A is given by the triangle that `form` names, and has at most ITEMS rows. A work-item has one
-// element of C, and a work-group whole columns. A is symmetric if `mirror` is 1 and Hermitian if it is 2.
+// A whole product whose A is given by the triangle that `form` names, and has at most ITEMS rows. A work-item has FEW
+// elements of a row of C, and a work-group whole columns. A is symmetric if `mirror` is 1 and Hermitian if it is 2.
 // If it is 0, A is triangular, perhaps with a `unit` diagonal, and B is C.
+#define FEW 8
 __kernel GROUP(ITEMS) void few_rows(GEMM_ARGS, long matrices, int mirror, int unit) {
   const int m = size.x, each = ITEMS / m, item = get_local_id(0), row = item % m;
-  const uint line = get_group_id(0) * each + item / m, matrix = line / (uint)size.y, column = line % (uint)size.y;
-  const bool wanted = item < each * m && matrix < matrices;
-  scalar sum = 0;
-  if (wanted) {
-    const int2 reach = convert_int2(reach_of(mirror ? 0 : form, row, column, 1, 1, m));
-    __global const scalar *of_b = (mirror ? b : c) + b_layout.x + reach.x * b_layout.y + column * b_layout.z + matrix * b_layout.w;
-    // The way through A turns at its diagonal.
-    const bool lower = form & LOWER_A;
-    const long before = lower ? a_layout.z : a_layout.y, after = lower ? a_layout.y : a_layout.z;
-    __global const scalar *of_a = a + a_layout.x + row * after + reach.x * before + matrix * a_layout.w;
-    _Pragma("unroll 8") for (int k = reach.x; k < reach.y; of_a += k < row ? before : after, of_b += b_layout.y, k++) {
-      scalar x = unit && k == row ? ONE : *of_a;
-      if (mirror == 2) x = k == row ? real_part(x) : conj_if(lower == (k > row), x);
-      sum = mul_add(conj_if(form & CONJUGATE_A, x), conj_if(form & CONJUGATE_B, *of_b), sum);
-    }
+  const uint strip = get_group_id(0) * each + item / m, strips = (size.y + FEW - 1) / FEW, matrix = strip / strips, column = strip % strips * FEW;
+  const int columns = item < each * m && matrix < matrices ? min(size.y - column, (long)FEW) : 0;
+  const int2 reach = columns ? convert_int2(reach_of(mirror ? 0 : form, row, column, 1, 1, m)) : (int2)0;
+  __global const scalar *of_b = (mirror ? b : c) + b_layout.x + reach.x * b_layout.y + column * b_layout.z + matrix * b_layout.w;
+  // The way through A turns at its diagonal.
+  const bool lower = form & LOWER_A;
+  const long before = lower ? a_layout.z : a_layout.y, after = lower ? a_layout.y : a_layout.z;
+  __global const scalar *of_a = a + a_layout.x + row * after + reach.x * before + matrix * a_layout.w;
+  scalar sum[FEW];
+  UNROLL for (int j = 0; j < FEW; j++) sum[j] = 0;
+  _Pragma("unroll 4") for (int k = reach.x; k < reach.y; of_a += k < row ? before : after, of_b += b_layout.y, k++) {
+    scalar x = unit && k == row ? ONE : *of_a;
+    if (mirror == 2) x = k == row ? real_part(x) : conj_if(lower == (k > row), x);
+    // Columns that B lacks repeat its last one, so that no load waits for a branch.
+    UNROLL for (int j = 0; j < FEW; j++)
+      sum[j] = mul_add(conj_if(form & CONJUGATE_A, x), conj_if(form & CONJUGATE_B, of_b[min(j, columns - 1) * b_layout.z]), sum[j]);
   }
   barrier(CLK_GLOBAL_MEM_FENCE);
-  if (wanted) finish_element(c, c_layout, matrix, row, column, form, sum, alpha, beta);
+  UNROLL for (int j = 0; j < FEW; j++)
+    if (j < columns) finish_element(c, c_layout, matrix, row, column + j, form, sum[j], alpha, beta);
 }
 #endif
 

@@ -52,6 +52,13 @@ func (q Queue) Marker() (Event, error) {
 	return made[Event](e, err)
 }
 
+// Barrier is [Queue.Marker] for an event whose times are not wanted. On NVIDIA, a marker also waits for other queues' kernels.
+func (q Queue) Barrier() (Event, error) {
+	var e uintptr
+	err := enqueueBarrier.call(uintptr(q), 0, 0, uintptr(unsafe.Pointer(&e)))
+	return made[Event](e, err)
+}
+
 // Await holds later commands back until e completes. The queue of e must have been flushed.
 func (q Queue) Await(e Event) error {
 	return enqueueBarrier.call(uintptr(q), 1, uintptr(unsafe.Pointer(&e)), 0)

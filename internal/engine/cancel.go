@@ -79,7 +79,7 @@ func (s *Stream) syncContext(ctx context.Context, b *Buffer) error {
 	return nil
 }
 
-// passed reports whether p has ended. A queue has one marker for this at a time, however many waits have been given up.
+// passed reports whether p has ended. A queue has one barrier for this at a time, however many waits have been given up.
 func (s *Stream) passed(p point) (bool, error) {
 	d, q := s.dev, p.queue
 	d.mu.Lock()
@@ -89,11 +89,11 @@ func (s *Stream) passed(p point) (bool, error) {
 	}
 	for q != nil && q.complete < p.number {
 		if q.watched == 0 {
-			marker, err := q.handle.Marker()
+			barrier, err := q.handle.Barrier()
 			if err != nil {
 				return false, classify(err)
 			}
-			q.watched, q.watchedAt, d.events[marker] = marker, q.issued, struct{}{}
+			q.watched, q.watchedAt, d.events[barrier] = barrier, q.issued, struct{}{}
 		}
 		if err := q.handle.Flush(); err != nil {
 			return false, classify(err)

@@ -17,7 +17,7 @@ type queue struct {
 	follows  map[*queue]uint64 // Commands of other queues that this one already waits for.
 	counts   *block            // See [Stream.Counts].
 
-	watched   cl.Event // A marker after the first watchedAt commands, or zero. See [Stream.passed].
+	watched   cl.Event // A barrier after the first watchedAt commands, or zero. See [Stream.passed].
 	watchedAt uint64
 }
 

@@ -102,7 +102,7 @@ func TestAMarkerIsFlushedBeforeItIsAwaited(t *testing.T) {
 		require.Equal(t, []string{"clEnqueueMarkerWithWaitList", "clFlush", "clEnqueueBarrierWithWaitList"}, calls[:3])
 		calls = nil
 		require.NoError(t, two.SyncContext(t.Context()))
-		require.Equal(t, []string{"clEnqueueMarkerWithWaitList", "clFlush", "clGetEventInfo"}, calls[:3])
+		require.Equal(t, []string{"clEnqueueBarrierWithWaitList", "clFlush", "clGetEventInfo"}, calls[:3])
 	})
 }
 

@@ -86,13 +86,13 @@ func throughScratch(s *engine.Stream, p product, slices int, run func(product) e
 // inOneLaunch queues a small product whose A is given by one triangle, as the portable variant, if the device may use that.
 // Unless A is mirrored it is triangular, and B is C.
 func (p product) inOneLaunch(s *engine.Stream, upper bool, mirror symmetry, unit bool) (served bool, err error) {
-	const least, perLaunch = 1 << 20, 1 << 17 // Multiplications: for any device, and for a compute unit in the time of a launch.
+	const least, perLaunch = 1 << 20, 1 << 17 // Multiplications: for any device, and for a compute unit in the time of a launch, up to 8 bytes.
 	const few = 8                             // FEW in the kernel.
 	d, saved := s.Device(), 1
 	if mirror == asymmetric {
 		saved = 3
 	}
-	if d.IsHost() || count(p.Batch, p.M, p.N, p.K) > max(saved*perLaunch*d.ComputeUnits, least) {
+	if d.IsHost() || count(p.Batch, p.M, p.N, p.K) > max(saved*perLaunch*d.ComputeUnits/engine.CeilDiv(p.typ.Size(), 8), least) {
 		return false, nil
 	}
 	choices, _ := d.Choices(kernels.Gemm, p.typ) // multiply reports the error.

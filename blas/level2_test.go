@@ -72,6 +72,21 @@ func TestMatrixVectorProducts(t *testing.T) {
 	allTypesOf(t, kernels.MatVec, products[float32], products[float64], products[complex64], products[complex128])
 }
 
+func TestABatchOfTransposedProductsTakesOneLaunch(t *testing.T) {
+	const batch, m, n = 4096, 128, 10
+	variantsOf[float32](t, kernels.MatVec, func(t *testing.T, on target) {
+		s := on.Stream()
+		a := devtest.Upload(t, s, table(m, n, func(_, j int) float32 { return float32(j) }), m, n).Broadcast(batch, m, n)
+		x, y := devtest.Upload(t, s, []float32{1}, 1).Broadcast(m), devtest.Upload(t, s, make([]float32, batch*n), batch, n)
+		before := on.Stats().Launches
+		require.NoError(t, blas.Gemv(s, 1, a.T(), x, 0, y))
+		if on.variant == kernels.Portable {
+			require.EqualValues(t, 1, on.Stats().Launches-before)
+		}
+		same(t, table(batch, n, func(_, j int) float32 { return float32(m * j) }), devtest.Download(t, s, y))
+	})
+}
+
 func TestSymmetricMatrixVectorProducts(t *testing.T) {
 	allTypesOf(t, kernels.Symv, mirrored[float32], mirrored[float64], mirrored[complex64], mirrored[complex128])
 }

@@ -131,7 +131,7 @@ func (p *matVec) byTiles(s *engine.Stream, su *suite, w sweep) (err error) {
 		kernel, sumsAlong = "across", 0
 	}
 	var parts *engine.Buffer
-	if w.across || t.slices > 1 || p.inPlace {
+	if p.inPlace || !t.finishes(su, &p.a, w) {
 		if parts, err = s.Scratch(su.typ, count(p.batch, sumsAlong+sumsAcross)); err != nil {
 			return err
 		}

@@ -46,6 +46,14 @@ func tilingOf(su *suite, a *lines, batch int, w sweep) (t tiling) {
 	return t
 }
 
+// finishes reports whether each element of a product's result has all its terms in one tile, which can then write it.
+func (t tiling) finishes(su *suite, a *lines, w sweep) bool {
+	if !w.across {
+		return t.slices == 1
+	}
+	return !w.along && su.items > 1 && t.strips == 1 && a.m+a.above >= a.n
+}
+
 func (t tiling) groups(batch int) int { return count(batch, t.strips, t.slices) }
 
 // args appends TILE_ARGS.

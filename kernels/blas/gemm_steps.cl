@@ -104,16 +104,16 @@ __kernel GROUP(ITEMS) void few_rows(GEMM_ARGS, long matrices, int mirror, int un
   __global const scalar *of_a = a + a_layout.x + row * after + reach.x * before + matrix * a_layout.w;
   scalar sum[FEW];
   UNROLL for (int j = 0; j < FEW; j++) sum[j] = 0;
+  // No load waits for a branch: columns that B lacks repeat its last one, and A and the sums are conjugated in B's place.
+  const bool flip = !(form & CONJUGATE_A) != !(form & CONJUGATE_B);
   _Pragma("unroll 4") for (int k = reach.x; k < reach.y; of_a += k < row ? before : after, of_b += b_layout.y, k++) {
-    scalar x = unit && k == row ? ONE : *of_a;
-    if (mirror == 2) x = k == row ? real_part(x) : conj_if(lower == (k > row), x);
-    // Columns that B lacks repeat its last one, so that no load waits for a branch.
-    UNROLL for (int j = 0; j < FEW; j++)
-      sum[j] = mul_add(conj_if(form & CONJUGATE_A, x), conj_if(form & CONJUGATE_B, of_b[min(j, columns - 1) * b_layout.z]), sum[j]);
+    const scalar stored = *of_a, diagonal = unit ? ONE : mirror == 2 ? real_part(stored) : stored;
+    const scalar x = conj_if(flip ^ ((mirror == 2) & (lower == (k > row))), k == row ? diagonal : stored);
+    UNROLL for (int j = 0; j < FEW; j++) sum[j] = mul_add(x, of_b[min(j, columns - 1) * b_layout.z], sum[j]);
   }
   barrier(CLK_GLOBAL_MEM_FENCE);
   UNROLL for (int j = 0; j < FEW; j++)
-    if (j < columns) finish_element(c, c_layout, matrix, row, column + j, form, sum[j], alpha, beta);
+    if (j < columns) finish_element(c, c_layout, matrix, row, column + j, form, conj_if(form & CONJUGATE_B, sum[j]), alpha, beta);
 }
 #endif
 

@@ -197,7 +197,8 @@ INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared_alo
     for (int j = ITEMS - 1 - get_local_id(0); ways & ACROSS && j < t.end - t.start; j += ITEMS) {
       scalar sum = 0;
       _Pragma("unroll 4") for (int d = 0; d < t.downs; d++) sum += shared_across[d * pitch + j];
-      sums_across[t.start + j] = sum;
+      if (ways & ALONG || parts) sums_across[t.start + j] = sum;
+      else deliver(conj_if(flags & CONJUGATE_ACROSS, sum), t.start + j, t.matrix, PRODUCT);
     }
 #endif
     for (int i = get_local_id(0); ways & ALONG && i < min((long)height, t.last - band); i += ITEMS) {

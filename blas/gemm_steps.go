@@ -92,7 +92,7 @@ func (p product) inOneLaunch(s *engine.Stream, upper bool, mirror symmetry, unit
 	if mirror == asymmetric {
 		saved = 3
 	}
-	if d.IsHost() || count(p.Batch, p.M, p.N, p.K) > max(saved*perLaunch*d.ComputeUnits/engine.CeilDiv(p.typ.Size(), 8), least) {
+	if d.IsHost() || count(p.Batch, p.M, roundUp(p.N, few), p.K) > max(saved*perLaunch*d.ComputeUnits/engine.CeilDiv(p.typ.Size(), 8), least) {
 		return false, nil
 	}
 	choices, _ := d.Choices(kernels.Gemm, p.typ) // multiply reports the error.

@@ -51,7 +51,7 @@ func (t tiling) finishes(su *suite, a *lines, w sweep) bool {
 	if !w.across {
 		return t.slices == 1
 	}
-	return !w.along && su.items > 1 && t.strips == 1 && a.m+a.above >= a.n
+	return !w.along && su.items > 1 && t.strips == 1 && a.below >= 0 && a.m+a.above >= a.n
 }
 
 func (t tiling) groups(batch int) int { return count(batch, t.strips, t.slices) }

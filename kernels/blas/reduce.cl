@@ -96,13 +96,19 @@ INLINE tally run(int op, __global const stored *x, long x_stride, __global const
   if (PACK > 1 && x_stride == 1 && (op != DOT || y_stride == 1))
     for (; step < length / PACK; step++)
       take(op, &t, conj_vec(op <= SUM && flags & 1, stream(x + (long)step * PACK)), op == DOT ? conj_vec(flags & 2, stream(y + (long)step * PACK)) : (vec)0, step);
-  // Stepping the pointers spares a GPU a 64-bit product for each load.
-  for (x += step * jump * x_stride, y += step * jump * y_stride; step * jump < length; step += EACH) {
+  // Stepping the pointers spares NVIDIA a 64-bit product for each load, and makes PoCL 7's compiler abort.
+#if PTX
+  const int stepped = jump;
+#else
+  const int stepped = 0;
+#endif
+  for (; step * jump < length; step += EACH) {
     vec u[EACH], v[EACH];
-    UNROLL for (int i = 0; i < EACH; i++, x += jump * x_stride, y += jump * y_stride) {
-      const int2 kept = (int2)(0, length - (step + i) * jump);
-      u[i] = get_or(filler, x, x_stride, kept);
-      v[i] = op == DOT ? get(y, y_stride, kept) : (vec)0;
+    UNROLL for (int i = 0; i < EACH; i++, x += stepped * x_stride, y += stepped * y_stride) {
+      const int at = (step + i) * jump, ahead = (step + i) * (jump - stepped);
+      const int2 kept = (int2)(0, length - at);
+      u[i] = get_or(filler, x + ahead * x_stride, x_stride, kept);
+      v[i] = op == DOT ? get(y + ahead * y_stride, y_stride, kept) : (vec)0;
     }
     UNROLL for (int i = 0; i < EACH; i++) take(op, &t, conj_vec(op <= SUM && flags & 1, u[i]), conj_vec(flags & 2, v[i]), step + i);
   }

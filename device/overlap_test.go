@@ -83,6 +83,23 @@ func TestKernelsAndTransfersOverlapAnotherStreamsKernel(t *testing.T) {
 	})
 }
 
+func TestWorkThatDependsOnAStreamWaitsForNoOther(t *testing.T) {
+	devtest.EachOpenCL(t, func(t *testing.T, which device.Option) {
+		d := devtest.Open(t, which)
+		needOverlap(t, d)
+		devtest.Alone(t, func() {
+			writer, err := d.NewStream()
+			require.NoError(t, err)
+			passed := devtest.Upload(t, writer, []int32{0})
+			require.Equal(t, []int32{0}, devtest.Download(t, d.Stream(), passed))
+			g := newGate(t, d)
+			require.NoError(t, passed.Set(writer, []int32{7}))
+			require.Equal(t, []int32{7}, devtest.Download(t, g.free, passed))
+			g.open(t)
+		})
+	})
+}
+
 func TestWaitsEndWithTheirContext(t *testing.T) {
 	devtest.EachOpenCL(t, func(t *testing.T, which device.Option) {
 		d := devtest.Open(t, which)

@@ -46,16 +46,15 @@ func (q Queue) Finish() error {
 }
 
 // Marker returns an event that completes with the commands queued so far.
-func (q Queue) Marker() (Event, error) {
-	var e uintptr
-	err := enqueueMarker.call(uintptr(q), 0, 0, uintptr(unsafe.Pointer(&e)))
-	return made[Event](e, err)
-}
+func (q Queue) Marker() (Event, error) { return q.eventOf(enqueueMarker) }
 
 // Barrier is [Queue.Marker] for an event whose times are not wanted. On NVIDIA, a marker also waits for other queues' kernels.
-func (q Queue) Barrier() (Event, error) {
+func (q Queue) Barrier() (Event, error) { return q.eventOf(enqueueBarrier) }
+
+// eventOf queues a command that takes only an empty wait list and an event.
+func (q Queue) eventOf(f *function) (Event, error) {
 	var e uintptr
-	err := enqueueBarrier.call(uintptr(q), 0, 0, uintptr(unsafe.Pointer(&e)))
+	err := f.call(uintptr(q), 0, 0, uintptr(unsafe.Pointer(&e)))
 	return made[Event](e, err)
 }
 

@@ -39,20 +39,20 @@ func (q *queue) follow(p point) error {
 	if q.after(p) {
 		return nil
 	}
-	marker, err := p.queue.handle.Marker()
+	barrier, err := p.queue.handle.Barrier()
 	if err != nil {
 		return err
 	}
-	defer marker.Release()
+	defer barrier.Release()
 	if err := p.queue.handle.Flush(); err != nil {
 		return err
 	}
-	return q.await(marker, p.queue.now())
+	return q.await(barrier, p.queue.now())
 }
 
 // await makes q wait for the event that marks p.
-func (q *queue) await(marker cl.Event, p point) error {
-	if err := q.handle.Await(marker); err != nil {
+func (q *queue) await(event cl.Event, p point) error {
+	if err := q.handle.Await(event); err != nil {
 		return err
 	}
 	q.follows[p.queue] = max(q.follows[p.queue], p.number)

@@ -81,12 +81,12 @@ func TestIndependentWorkDoesNotWait(t *testing.T) {
 		require.NoError(t, add(one, a, shared, 1, 0))
 		require.NoError(t, add(two, b, shared, 2, 0))
 	}
-	require.EqualValues(t, 1, barriers.Load(), "only the first read has a write to wait for")
+	require.EqualValues(t, 2, barriers.Load(), "only the first read has a write to wait for, which takes a barrier on each queue")
 	require.Equal(t, []int{3, 4}, []int{valueOf(t, one, a), valueOf(t, two, b)})
 }
 
 // A driver may start nothing until its queue is flushed, which neither another queue's wait nor a poll does.
-func TestAMarkerIsFlushedBeforeItIsAwaited(t *testing.T) {
+func TestABarrierIsFlushedBeforeItIsAwaited(t *testing.T) {
 	which := device.Select(devtest.Selector(t))
 	devtest.Alone(t, func() {
 		d := devtest.Open(t, which)
@@ -99,7 +99,7 @@ func TestAMarkerIsFlushedBeforeItIsAwaited(t *testing.T) {
 			return cl.Success
 		})()
 		require.NoError(t, two.WithHandles(func(uintptr, []uintptr) error { return nil }, a))
-		require.Equal(t, []string{"clEnqueueMarkerWithWaitList", "clFlush", "clEnqueueBarrierWithWaitList"}, calls[:3])
+		require.Equal(t, []string{"clEnqueueBarrierWithWaitList", "clFlush", "clEnqueueBarrierWithWaitList"}, calls[:3])
 		calls = nil
 		require.NoError(t, two.SyncContext(t.Context()))
 		require.Equal(t, []string{"clEnqueueBarrierWithWaitList", "clFlush", "clGetEventInfo"}, calls[:3])

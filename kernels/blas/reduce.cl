@@ -96,19 +96,20 @@ INLINE tally run(int op, __global const stored *x, long x_stride, __global const
   if (PACK > 1 && x_stride == 1 && (op != DOT || y_stride == 1))
     for (; step < length / PACK; step++)
       take(op, &t, conj_vec(op <= SUM && flags & 1, stream(x + (long)step * PACK)), op == DOT ? conj_vec(flags & 2, stream(y + (long)step * PACK)) : (vec)0, step);
-  // Stepping the pointers spares NVIDIA a 64-bit product for each load, and makes PoCL 7's compiler abort.
-#if PTX
-  const int stepped = jump;
-#else
-  const int stepped = 0;
-#endif
   for (; step * jump < length; step += EACH) {
     vec u[EACH], v[EACH];
-    UNROLL for (int i = 0; i < EACH; i++, x += stepped * x_stride, y += stepped * y_stride) {
-      const int at = (step + i) * jump, ahead = (step + i) * (jump - stepped);
+    UNROLL for (int i = 0; i < EACH; i++) {
+      const int at = (step + i) * jump;
       const int2 kept = (int2)(0, length - at);
-      u[i] = get_or(filler, x + ahead * x_stride, x_stride, kept);
-      v[i] = op == DOT ? get(y + ahead * y_stride, y_stride, kept) : (vec)0;
+#if PTX && PACK == 1
+      // Stepping the pointers spares NVIDIA a 64-bit product for each load, and makes PoCL 7's compiler abort.
+      __global const stored *from_x = x, *from_y = y;
+      x += jump * x_stride, y += jump * y_stride;
+#else
+      __global const stored *from_x = x + at * x_stride, *from_y = y + at * y_stride;
+#endif
+      u[i] = get_or(filler, from_x, x_stride, kept);
+      v[i] = op == DOT ? get(from_y, y_stride, kept) : (vec)0;
     }
     UNROLL for (int i = 0; i < EACH; i++) take(op, &t, conj_vec(op <= SUM && flags & 1, u[i]), conj_vec(flags & 2, v[i]), step + i);
   }

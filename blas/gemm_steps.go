@@ -83,16 +83,27 @@ func throughScratch(s *engine.Stream, p product, slices int, run func(product) e
 	return combine(s, p, parts, bare.slices)
 }
 
+// itemColumns is FEW in the kernel few_rows: the columns of C for a work-item.
+const itemColumns = 8
+
+// worthOneLaunch reports whether few_rows takes less time than the launches that it saves, which are three if A is triangular.
+func (p product) worthOneLaunch(d *engine.Device, triangular bool) bool {
+	const (
+		least     = 1 << 20 // Multiplications that any device may take.
+		perLaunch = 1 << 17 // Multiplications by a compute unit in the time of a launch, for scalars of up to 8 bytes.
+	)
+	limit := perLaunch * d.ComputeUnits / engine.CeilDiv(p.typ.Size(), 8)
+	if triangular {
+		limit *= 3
+	}
+	return count(p.Batch, p.M, roundUp(p.N, itemColumns), p.K) <= max(limit, least)
+}
+
 // inOneLaunch queues a small product whose A is given by one triangle, as the portable variant, if the device may use that.
 // Unless A is mirrored it is triangular, and B is C.
 func (p product) inOneLaunch(s *engine.Stream, upper bool, mirror symmetry, unit bool) (served bool, err error) {
-	const least, perLaunch = 1 << 20, 1 << 17 // Multiplications: for any device, and for a compute unit in the time of a launch, up to 8 bytes.
-	const few = 8                             // FEW in the kernel.
-	d, saved := s.Device(), 1
-	if mirror == asymmetric {
-		saved = 3
-	}
-	if d.IsHost() || count(p.Batch, p.M, roundUp(p.N, few), p.K) > max(saved*perLaunch*d.ComputeUnits/engine.CeilDiv(p.typ.Size(), 8), least) {
+	d := s.Device()
+	if d.IsHost() || !p.worthOneLaunch(d, mirror == asymmetric) {
 		return false, nil
 	}
 	choices, _ := d.Choices(kernels.Gemm, p.typ) // multiply reports the error.
@@ -116,7 +127,7 @@ func (p product) inOneLaunch(s *engine.Stream, upper bool, mirror symmetry, unit
 		p.triangles = upperA
 	}
 	st.span = st.items / p.M
-	return true, p.launch(s, st.kernel, st.grid(p.Batch*engine.CeilDiv(p.N, few)), engine.Long(p.Batch), engine.Int(int(mirror)), engine.Bool(unit))
+	return true, p.launch(s, st.kernel, st.grid(p.Batch*engine.CeilDiv(p.N, itemColumns)), engine.Long(p.Batch), engine.Int(int(mirror)), engine.Bool(unit))
 }
 
 // slicing is the rule for cutting the depth of a product whose tiles are too few to fill the device.

@@ -153,6 +153,19 @@ INLINE void leave_across(bool inner, const vec sums[EACH], __global scalar *to, 
   }
 }
 
+#if ITEMS == 1
+// A CPU's tight loop over the inner blocks of `count` lines from `left` up to `stop`. A sum along lines needs x at a stride of 1.
+INLINE void multiply_run(int ways, vec along[ROWS], __global scalar *sums_across, const vec of_lines[ROWS], lines a, __global const scalar *restrict x,
+                         tile t, long top, long count, long left, long stop, int flags) {
+  for (t.last = top + count; left < stop; left += PACK * EACH) {
+    vec across[EACH];
+    UNROLL for (int v = 0; v < EACH; v++) across[v] = 0;
+    multiply(true, ways, along, across, of_lines, a, x, 1, t, top, left, flags);
+    if (ways & ACROSS) leave_across(true, across, sums_across, t, left, 0);
+  }
+}
+#endif
+
 // On a GPU, a tile that sums along lines is one block high.
 INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared_along, __local scalar *shared_across) {
   const tile t = tile_of(shape, cut, shift);
@@ -174,12 +187,14 @@ INLINE void sweep(int ways, PRODUCT_ARGS, PARTS_ARGS, __local scalar *shared_alo
     get_factors(ways, of_lines, own_x, x_layout.z, t, band, flags);
     UNROLL for (int r = 0; r < ROWS; r++) along[r] = 0;
     for (long left = start; left < end; left += width) {
+#if ITEMS == 1
+      const long stop = ways & ALONG && x_layout.z != 1 ? left : inner_end(s, t, band, left, false);
+      // Where all ROWS lines exist, a constant spares the loop a test for each.
+      if (band + ROWS <= t.last) multiply_run(ways, along, sums_across, of_lines, s, own_x, t, band, ROWS, left, stop, flags);
+      else multiply_run(ways, along, sums_across, of_lines, s, own_x, t, band, t.last - band, left, stop, flags);
+      left = stop;
+#endif
       vec across[EACH];
-      for (const long stop = ways & ALONG && x_layout.z != 1 ? left : inner_end(s, t, band, left, false); ITEMS == 1 && left < stop; left += width) {
-        UNROLL for (int v = 0; v < EACH; v++) across[v] = 0;
-        multiply(true, ways, along, across, of_lines, s, own_x, ways & ALONG ? 1 : x_layout.z, t, band, left, flags);
-        if (ways & ACROSS) leave_across(true, across, sums_across, t, left, shared_across);
-      }
       UNROLL for (int v = 0; v < EACH; v++) across[v] = 0;
       const bool once = ITEMS == 1 || ways & ALONG;
       const long first = once ? band : max(band, left - s.above), last = once ? band + 1 : min(t.last, left + width + s.below);

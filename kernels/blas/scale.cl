@@ -20,10 +20,10 @@ INLINE scalar real_part(scalar x) { return x; }
   INLINE type name(scalar s, type x, type sum) {  \
     sum = s.x * x + sum;                          \
     if (s.y == 0) return sum;                     \
-    type turned;                                  \
-    turned.even = -x.odd;                         \
-    turned.odd = x.even;                          \
-    return s.y * turned + sum;                    \
+    type swapped, signed_y;                       \
+    swapped.even = x.odd, swapped.odd = x.even;   \
+    signed_y.even = -s.y, signed_y.odd = s.y;     \
+    return signed_y * swapped + sum;              \
   }
 #else
 #define SCALE_ADD(name, type) \

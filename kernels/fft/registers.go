@@ -159,7 +159,7 @@ func (v registers) kernelOf(p *Pass, file string, macros kernels.Params) (Kernel
 		return Kernel{}, fmt.Errorf("a pass of length %d %w", p.Length(), err)
 	}
 
-	edit := kernels.PTXEdit{MinGroups: v.minGroups(&c, localBytes)}
+	edit := kernels.PTXEdit{MinGroups: v.minGroups(p, &c, localBytes)}
 	if localBytes > v.target.LocalMemory {
 		edit.LocalBytes = localBytes
 	}
@@ -181,18 +181,24 @@ func (v registers) kernelOf(p *Pass, file string, macros kernels.Params) (Kernel
 }
 
 // minGroups turns SPARE into the number of groups that must fit one of Hopper's multiprocessors, or 0.
-func (v registers) minGroups(c *crew, localBytes int) int {
+func (v registers) minGroups(p *Pass, c *crew, localBytes int) int {
 	const (
 		registerFile, mostItems, mostGroups = 1 << 16, 2048, 32
 		warp, registerBytes, localOverhead  = 32, 4, 1024
+		forMirroredBins                     = 48 // Registers.
 	)
 	if v.params["SPARE"] == 0 {
 		return 0
 	}
 	items := ceilDiv(c.slots*c.team, warp) * warp
 	each := c.held()*v.typ.Size()/registerBytes + v.params["SPARE"]
+	byRegisters := registerFile / (items * each)
+	if p.In.Step == Bins {
+		// A real inverse loads two bins for each element. Room for those is worth some groups, but not the last but one.
+		byRegisters = max(registerFile/(items*(each+forMirroredBins)), min(byRegisters, 2))
+	}
 	byMemory := (v.target.WideLocalMemory() + localOverhead) / (localBytes + localOverhead)
-	return max(1, min(registerFile/(items*each), mostItems/items, mostGroups, byMemory))
+	return max(1, min(byRegisters, mostItems/items, mostGroups, byMemory))
 }
 
 // source returns all of a program but its kernel.

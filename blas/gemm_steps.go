@@ -89,7 +89,7 @@ const itemColumns = 8
 // worthOneLaunch reports whether few_rows takes less time than the launches that it saves, which are three if A is triangular.
 func (p product) worthOneLaunch(d *engine.Device, triangular bool) bool {
 	const (
-		least     = 1 << 20 // Multiplications that any device may take.
+		least     = 1 << 20 // Multiplications that any OpenCL device may take.
 		perLaunch = 1 << 17 // Multiplications by a compute unit in the time of a launch, for scalars of up to 8 bytes.
 	)
 	limit := perLaunch * d.ComputeUnits / engine.CeilDiv(p.typ.Size(), 8)

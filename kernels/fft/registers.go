@@ -28,7 +28,8 @@ import (
 //	LAG_KIB  if not 0, two passes of one length share a launch, and the second follows this much data behind the first
 //	HOIST    1 to read tables in a way that lets NVIDIA's assembler move the loads ahead of stores
 //	WIDE     1 to use local memory beyond what OpenCL C may declare
-//	SPARE    if not 0, the registers that a work-item may have besides its elements; fewer let more groups run at once
+//	SPARE    if not 0, the registers that a work-item may have besides its elements; fewer let more groups run at once;
+//	         a real inverse may get more
 //
 // WIDE and SPARE need a PTX edit, and HOIST is for kernels that have SPARE. CHUNK_KIB gives [Variant.Chunk],
 // ZIGZAG gives [Variant.Zigzags], and SWEEP sizes a sweep.
@@ -194,7 +195,7 @@ func (v registers) minGroups(p *Pass, c *crew, localBytes int) int {
 	each := c.held()*v.typ.Size()/registerBytes + v.params["SPARE"]
 	byRegisters := registerFile / (items * each)
 	if p.In.Step == Bins {
-		// A real inverse loads two bins for each element. Room for those is worth some groups, but not the last but one.
+		// A real inverse loads two bins for each element. Room for those may lower the number of groups, but not below two.
 		byRegisters = max(registerFile/(items*(each+forMirroredBins)), min(byRegisters, 2))
 	}
 	byMemory := (v.target.WideLocalMemory() + localOverhead) / (localBytes + localOverhead)

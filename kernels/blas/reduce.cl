@@ -84,6 +84,13 @@ INLINE tally merge_lanes(int op, const tallies *t, int lane, int count, long fir
   return all;
 }
 
+// Stepping the pointers spares NVIDIA a 64-bit product for each load, and makes PoCL 7's compiler abort.
+#if PTX && PACK == 1
+#define STEPPING 1
+#else
+#define STEPPING 0
+#endif
+
 // The tally of the packs that start at `first`, `jump` apart, up to `end`.
 INLINE tally run(int op, __global const stored *x, long x_stride, __global const stored *y, long y_stride, long first,
                  long end, int jump, int flags) {
@@ -99,17 +106,11 @@ INLINE tally run(int op, __global const stored *x, long x_stride, __global const
   for (; step * jump < length; step += EACH) {
     vec u[EACH], v[EACH];
     UNROLL for (int i = 0; i < EACH; i++) {
-      const int at = (step + i) * jump;
+      const int at = (step + i) * jump, ahead = STEPPING ? 0 : at;
       const int2 kept = (int2)(0, length - at);
-#if PTX && PACK == 1
-      // Stepping the pointers spares NVIDIA a 64-bit product for each load, and makes PoCL 7's compiler abort.
-      __global const stored *from_x = x, *from_y = y;
-      x += jump * x_stride, y += jump * y_stride;
-#else
-      __global const stored *from_x = x + at * x_stride, *from_y = y + at * y_stride;
-#endif
-      u[i] = get_or(filler, from_x, x_stride, kept);
-      v[i] = op == DOT ? get(from_y, y_stride, kept) : (vec)0;
+      u[i] = get_or(filler, x + ahead * x_stride, x_stride, kept);
+      v[i] = op == DOT ? get(y + ahead * y_stride, y_stride, kept) : (vec)0;
+      if (STEPPING) x += jump * x_stride, y += jump * y_stride;
     }
     UNROLL for (int i = 0; i < EACH; i++) take(op, &t, conj_vec(op <= SUM && flags & 1, u[i]), conj_vec(flags & 2, v[i]), step + i);
   }

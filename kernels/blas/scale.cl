@@ -13,23 +13,21 @@ INLINE bool is_finite(scalar x) { return isfinite(x); }
 INLINE scalar real_part(scalar x) { return x; }
 #endif
 
-// Defines name(s, x, sum) = s·x + sum, for x a scalar or a vector of them.
+// Defines name(s, x, sum) = s·x + sum, for x a scalar or a vector of them. If they are complex, times_i(x) must give i·x.
 // A real s leaves the parts separate, so that an Inf in one does not put a NaN in the other.
 #if COMPLEX
-#define SCALE_ADD(name, type)                     \
-  INLINE type name(scalar s, type x, type sum) {  \
-    sum = s.x * x + sum;                          \
-    if (s.y == 0) return sum;                     \
-    type swapped, signed_y;                       \
-    swapped.even = x.odd, swapped.odd = x.even;   \
-    signed_y.even = -s.y, signed_y.odd = s.y;     \
-    return signed_y * swapped + sum;              \
+INLINE scalar scalar_times_i(scalar z) { return (scalar)(-z.y, z.x); }
+#define SCALE_ADD(name, type, times_i)           \
+  INLINE type name(scalar s, type x, type sum) { \
+    sum = s.x * x + sum;                         \
+    if (s.y == 0) return sum;                    \
+    return s.y * times_i(x) + sum;               \
   }
 #else
-#define SCALE_ADD(name, type) \
+#define SCALE_ADD(name, type, times_i) \
   INLINE type name(scalar s, type x, type sum) { return s * x + sum; }
 #endif
-SCALE_ADD(scale_add, scalar)
+SCALE_ADD(scale_add, scalar, scalar_times_i)
 
 // alpha·sum + beta·old. With beta zero, `old` is not evaluated.
 #define FINISHED(old, sum, alpha, beta) scale_add(alpha, sum, is_zero(beta) ? (scalar)0 : scale_add(beta, old, (scalar)0))

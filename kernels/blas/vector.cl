@@ -27,8 +27,6 @@ typedef union {
   real parts[PACK * PARTS];
 } unpacked;
 
-SCALE_ADD(scale_add_vec, vec)
-
 #if COMPLEX
 INLINE vec interleave(vec even, vec odd) {
   even.odd = odd.odd;
@@ -40,7 +38,8 @@ INLINE vec swap_parts(vec z) {
   swapped.odd = z.even;
   return swapped;
 }
-INLINE vec times_i(vec z) { return swap_parts(interleave(z, -z)); }
+// A CPU changes some signs faster by a product than by shuffles.
+INLINE vec times_i(vec z) { return PACK > 1 ? swap_parts(z) * interleave((vec)-1, (vec)1) : swap_parts(interleave(z, -z)); }
 INLINE vec conj_vec(int conjugate, vec z) {
   return PACK > 1 ? z * interleave((vec)1, (vec)(conjugate ? -1 : 1)) : interleave(z, conjugate ? -z : z);
 }
@@ -57,6 +56,8 @@ INLINE vec conj_vec(int conjugate, vec x) { return x; }
 INLINE vec splat(scalar x) { return (vec)x; }
 INLINE vec mul_add_vec(vec a, vec b, vec sum) { return a * b + sum; }
 #endif
+
+SCALE_ADD(scale_add_vec, vec, times_i)
 
 INLINE scalar sum_of(vec v) {
   unpacked u = {v};

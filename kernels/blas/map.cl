@@ -114,8 +114,8 @@ INLINE void run(int op, __global scalar *x, bool x_runs, vec u, __global const s
   }
 }
 
-// Where it is known whether an input runs, a constant spares the loop a test for each pack.
-#define RUN(op, x_runs, y_runs) run(op, x + row * x_layout.y, x_runs, u, y + row * y_layout.y, y_runs, v, z + row * z_layout.y, whole, alpha, beta, gamma, delta, diagonal + row, flags)
+// A constant for one of the last three spares the loop a test or a product for each pack.
+#define RUN(op, x_runs, y_runs, flags) run(op, x + row * x_layout.y, x_runs, u, y + row * y_layout.y, y_runs, v, z + row * z_layout.y, whole, alpha, beta, gamma, delta, diagonal + row, flags)
 #endif
 
 // A GPU's tile is one pass.
@@ -123,23 +123,26 @@ __kernel GROUP(ITEMS) void map(MAP_ARGS) {
   ENTER_TILE;
   int whole = 0, whole_rows = rows;  // The block that a CPU has done in tight loops.
 #if PACK > 1
-  const bool x_runs = x_columns && x_layout.z == 1, y_runs = y_columns && y_layout.z == 1;
+  const bool x_runs = x_columns && x_layout.z == 1, y_runs = y_columns && y_layout.z == 1, conjugates = COMPLEX && flags & 7;
   const bool simple = op == SCALE || op == TRIANGLE || op == UNIT_TRIANGLE ? x_runs : op < REAL_PART;
   if (simple && z_layout.z == 1 && (x_runs || !x_columns || !x_layout.z) && (y_runs || !y_columns || !y_layout.z)) whole = columns / PACK * PACK;
   for (int row = 0; whole && row < rows; row++) {
     const vec u = x_columns && !x_runs ? splat(x[row * x_layout.y]) : (vec)0, v = y_columns && !y_runs ? splat(y[row * y_layout.y]) : (vec)0;
     switch (op) {
-      case MOVE: RUN(MOVE, x_runs, false); break;
-      case SCALE: RUN(SCALE, true, false); break;
-      case ADD:
-        if (x_runs && y_runs) RUN(ADD, true, true);
-        else RUN(ADD, x_runs, y_runs);
+      case MOVE: RUN(MOVE, x_runs, false, flags); break;
+      case SCALE:
+        if (conjugates) RUN(SCALE, true, false, flags);
+        else RUN(SCALE, true, false, 0);
         break;
-      case MULTIPLY: RUN(MULTIPLY, x_runs, y_runs); break;
-      case SWAP: RUN(SWAP, x_runs, y_runs); break;
-      case ROTATE: RUN(ROTATE, x_runs, y_runs); break;
-      case TRIANGLE: RUN(TRIANGLE, true, false); break;
-      default: RUN(UNIT_TRIANGLE, true, false);
+      case ADD:
+        if (conjugates || !x_runs || !y_runs) RUN(ADD, x_runs, y_runs, flags);
+        else RUN(ADD, true, true, 0);
+        break;
+      case MULTIPLY: RUN(MULTIPLY, x_runs, y_runs, flags); break;
+      case SWAP: RUN(SWAP, x_runs, y_runs, flags); break;
+      case ROTATE: RUN(ROTATE, x_runs, y_runs, flags); break;
+      case TRIANGLE: RUN(TRIANGLE, true, false, flags); break;
+      default: RUN(UNIT_TRIANGLE, true, false, flags);
     }
   }
   if (!whole && (op == MOVE || op == ADD) && x_columns && x_layout.y == 1 && z_layout.z == 1 && (y_runs || !y_columns)) {
